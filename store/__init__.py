@@ -1,0 +1,1 @@
+"""Oxigraph: generations, named queries and validation."""

@@ -1,0 +1,149 @@
+"""Immutable generations of one store: readers never wait, and a crash leaves the old state whole.
+
+CURRENT lists the generations that `undo` can reach, newest last. Replacing that file is the commit.
+"""
+
+import json
+import os
+import shutil
+import uuid
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO
+
+import portalocker
+from pyoxigraph import Store
+
+from ..errors import WorkspaceError
+from .draft import Draft
+from .view import View
+
+FORMAT = 1
+KEPT_GENERATIONS = 10
+WRITER_WAIT_SECONDS = 60
+
+
+class Snapshot(View):
+    """One generation, open read-only and safe from pruning until this object is closed or dropped."""
+
+    def __init__(self, folder: Path, lock: IO[bytes]) -> None:
+        self._release = weakref.finalize(self, lock.close)
+        super().__init__(Store.read_only(str(folder / "store")))
+        self.name = folder.name
+
+    def close(self) -> None:
+        del self.store
+        self._release()
+
+
+class Generations:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self._folder = root / "generations"
+
+    def lineage(self) -> list[str]:
+        try:
+            current = json.loads((self.root / "CURRENT").read_bytes())
+            found, names = current["format"], current["generations"]
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except (ValueError, KeyError, TypeError) as error:
+            raise WorkspaceError(f"{self.root} is not a competrace workspace, or its CURRENT is damaged.") from error
+        if found > FORMAT:
+            raise WorkspaceError(f"{self.root} has format {found}; this competrace reads up to {FORMAT}. Upgrade it.")
+        return names
+
+    def current(self) -> str | None:
+        return next(reversed(self.lineage()), None)
+
+    def open(self) -> Snapshot | None:
+        while name := self.current():
+            try:
+                lock = (self._folder / name / "readers").open("rb")
+            except FileNotFoundError:
+                if self.current() == name:
+                    raise WorkspaceError(f"{self._folder / name} is missing. Restore it from a backup.") from None
+                continue
+            portalocker.lock(lock, portalocker.LockFlags.SHARED)
+            if self.current() == name:
+                return Snapshot(self._folder / name, lock)
+            lock.close()
+        return None
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Be the one writer."""
+        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+        lock = portalocker.Lock(self.root / "writer.lock", timeout=WRITER_WAIT_SECONDS, check_interval=0.05)
+        try:
+            lock.acquire()
+        except portalocker.LockException as error:
+            raise WorkspaceError(f"Another command is still changing {self.root}. Try again when it ends.") from error
+        try:
+            yield
+        finally:
+            self._prune()
+            lock.release()
+
+    @contextmanager
+    def draft(self) -> Iterator[Draft]:
+        """A clone of the current generation, published on a clean exit if it changed. Call while `writing`."""
+        lineage = self.lineage()
+        folder = self._folder / f"g-{uuid.uuid4().hex[:12]}"
+        (folder / "store").mkdir(parents=True)
+        (folder / "readers").touch()
+        if lineage:
+            _clone(self._folder / lineage[-1] / "store", folder / "store")
+        draft = Draft(Store(str(folder / "store")))
+        try:
+            yield draft
+            draft.store.flush()
+        finally:
+            del draft.store
+        if draft.touched:
+            for path in [*(folder / "store").iterdir(), folder / "store", folder, self._folder]:
+                _sync(path)
+            self._publish([*lineage, folder.name][-KEPT_GENERATIONS:])
+
+    def step_back(self) -> None:
+        """Make the generation before the current one current. Call while `writing`."""
+        self._publish(self.lineage()[:-1])
+
+    def _publish(self, lineage: list[str]) -> None:
+        pending = self.root / "CURRENT.new"
+        pending.write_text(json.dumps({"format": FORMAT, "generations": lineage}), encoding="utf-8")
+        _sync(pending)
+        pending.replace(self.root / "CURRENT")
+        _sync(self.root)
+
+    def _prune(self) -> None:
+        kept = self.lineage()
+        for folder in self._folder.glob("g-*"):
+            if folder.name not in kept:
+                with suppress(portalocker.LockException):
+                    with (folder / "readers").open("ab") as lock:
+                        portalocker.lock(lock, portalocker.LockFlags.EXCLUSIVE | portalocker.LockFlags.NON_BLOCKING)
+                    shutil.rmtree(folder, ignore_errors=True)
+
+
+def _clone(source: Path, target: Path) -> None:
+    for path in source.iterdir():
+        if path.suffix == ".sst":
+            try:
+                os.link(path, target / path.name)
+            except OSError:
+                shutil.copyfile(path, target / path.name)
+        elif not path.name.startswith(("LOCK", "LOG")):
+            shutil.copyfile(path, target / path.name)
+
+
+def _sync(path: Path) -> None:
+    if os.name == "nt" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDWR if os.name == "nt" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,0 +1,36 @@
+"""The .rq files in queries/. A parameter is a `VALUES ?name { UNDEF }` line, so each file also runs as it is."""
+
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+from .terms import Value, term
+
+FOLDER = Path(__file__).parent.parent / "queries"
+Bindings = Value | Iterable[Value] | None
+
+
+@cache
+def source(name: str) -> str:
+    return (FOLDER / f"{name}.rq").read_text(encoding="utf-8")
+
+
+def questions() -> dict[str, str]:
+    """The worked questions by name, each with the line that says what it asks."""
+    names = sorted(path.stem for path in FOLDER.glob("*.rq"))
+    return {name: source(name).partition("\n")[0].removeprefix("# Question: ") for name in names}
+
+
+def bind(name: str, /, **parameters: Bindings) -> str:
+    """The query's text with its parameters filled in; None leaves one open."""
+    pieces = source(name).split("{ UNDEF }")
+    slots = [piece.rpartition("VALUES ?")[2].strip() for piece in pieces[:-1]]
+    if unknown := parameters.keys() - set(slots):
+        raise KeyError(f"{name} has no parameter {unknown}")
+    return "".join(piece + _block(parameters.get(slot)) for piece, slot in zip(pieces, slots)) + pieces[-1]
+
+
+def _block(given: Bindings) -> str:
+    if given is None:
+        return "{ UNDEF }"
+    return "{ " + " ".join(map(term, (given,) if isinstance(given, Value) else given)) + " }"

@@ -1,0 +1,95 @@
+"""The process that runs outside queries: pickled requests on stdin, pickled replies on stdout."""
+
+import pickle
+import re
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
+
+from ..errors import CompetraceError, QueryError
+from .generations import Generations
+from .terms import BASE, PREFIXES
+
+CODEPOINT = re.compile(r"\\(?:u|U0000)(00[4-7][0-9A-Fa-f])")
+SERVICE = re.compile("service", re.IGNORECASE)
+
+
+class Request(NamedTuple):
+    root: Path
+    text: str
+    results_type: str | None
+    graph_type: str | None
+    default_graphs: tuple[str, ...] = ()
+    named_graphs: tuple[str, ...] = ()
+
+
+class Reply(NamedTuple):
+    """`media_type` is None where the request named no type for this form of query."""
+
+    media_type: str | None
+    body: bytes
+
+
+def _syntax_error(text: str) -> SyntaxError | None:
+    try:
+        Store().query(text, prefixes=PREFIXES, base_iri=BASE)
+    except SyntaxError as error:
+        return error
+    return None
+
+
+def _without(keyword: str, text: str) -> str:
+    """Misspell a word everywhere. Names and strings stay valid, so the parser objects only if it was the keyword."""
+    return re.sub(keyword, lambda word: word[0][:-1] + "Q", text, flags=re.IGNORECASE)
+
+
+def _uses_dataset(text: str) -> bool:
+    """Whether a valid query, already free of SERVICE, has a FROM clause."""
+    return "from" in text.lower() and _syntax_error(_without("from", text)) is not None
+
+
+def _refuse_unless_local_query(text: str) -> None:
+    spelt_out = CODEPOINT.sub(lambda code: letter if (letter := chr(int(code[1], 16))).isalpha() else code[0], text)
+    error = _syntax_error(_without("service", spelt_out))
+    if error is None:
+        return
+    if SERVICE.search(spelt_out):
+        as_graph = re.sub(r"service(\s+silent)?", "GRAPH", spelt_out, flags=re.IGNORECASE)
+        if _syntax_error(_without("service", as_graph)) is None:
+            raise QueryError("SERVICE is not allowed: a query cannot call another host.")
+    raise QueryError(f"This is not a SELECT, ASK, CONSTRUCT or DESCRIBE query (updates are not allowed): {error}")
+
+
+def answer(store: Store, request: Request) -> Reply:
+    _refuse_unless_local_query(request.text)
+    if request.default_graphs or request.named_graphs:
+        dataset = {
+            "default_graph": [NamedNode(name) for name in request.default_graphs],
+            "named_graphs": [NamedNode(name) for name in request.named_graphs],
+        }
+    else:
+        dataset = {"use_default_graph_as_union": not _uses_dataset(request.text)}
+    result = store.query(request.text, prefixes=PREFIXES, base_iri=BASE, **dataset)  # pyright: ignore
+    if isinstance(result, QueryTriples):
+        syntax = RdfFormat.from_media_type(request.graph_type or "")
+        return Reply(request.graph_type, (syntax and result.serialize(format=syntax)) or b"")
+    layout = QueryResultsFormat.from_media_type(request.results_type or "")
+    return Reply(request.results_type, (layout and result.serialize(format=layout)) or b"")
+
+
+def _reply_to(request: Request) -> Reply | CompetraceError:
+    try:
+        snapshot = Generations(request.root).open()
+        return answer(snapshot.store if snapshot else Store(), request)
+    except CompetraceError as error:
+        return error.with_traceback(None)
+    except (SyntaxError, ValueError, RuntimeError, OSError) as error:
+        return QueryError(f"The query failed: {error}")
+
+
+def serve() -> None:
+    while sys.stdin.buffer.peek(1):  # pyright: ignore[reportAttributeAccessIssue]
+        pickle.dump(_reply_to(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+        sys.stdout.buffer.flush()

@@ -1,0 +1,113 @@
+"""IRIs, and triples as N-Triples lines spelt exactly as Oxigraph gives them back, so that lines can be compared."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+from functools import lru_cache
+from urllib.parse import quote
+
+from pyoxigraph import Literal
+
+BASE = "https://w3id.org/competrace"
+PREFIXES = {
+    "ct": f"{BASE}#",
+    "backbone": f"{BASE}/backbone#",
+    "skill": f"{BASE}/skill/",
+    "graph": f"{BASE}/graph/",
+    "dcterms": "http://purl.org/dc/terms/",
+    "owl": "http://www.w3.org/2002/07/owl#",
+    "prov": "http://www.w3.org/ns/prov#",
+    "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
+    "rdfs": "http://www.w3.org/2000/01/rdf-schema#",
+    "schema": "https://schema.org/",
+    "skos": "http://www.w3.org/2004/02/skos/core#",
+    "xsd": "http://www.w3.org/2001/XMLSchema#",
+}
+BORROWED = {
+    "a": "rdf:type",
+    "label": "rdfs:label",
+    "comment": "rdfs:comment",
+    "title": "dcterms:title",
+    "identifier": "dcterms:identifier",
+    "courseCode": "schema:courseCode",
+    "description": "schema:description",
+    "endedAtTime": "prov:endedAtTime",
+    "used": "prov:used",
+    "generated": "prov:generated",
+}
+
+
+class Iri(str):
+    __slots__ = ()
+
+
+Value = str | float | int | bool | Literal
+
+
+def ct(name: str) -> Iri:
+    return Iri(PREFIXES["ct"] + name)
+
+
+@lru_cache
+def local_name(iri: str) -> str:
+    return iri.rpartition("#" if "#" in iri else "/")[2]
+
+
+def graph_iri(name: str) -> Iri:
+    return Iri(PREFIXES["graph"] + name)
+
+
+@lru_cache(maxsize=65536)
+def _segment(key: str) -> str:
+    escaped = quote(key, safe="")
+    return escaped if escaped.strip(".") else escaped.replace(".", "%2E")
+
+
+def mint(kind: str, *keys: str) -> Iri:
+    """The IRI of a record, from its natural key."""
+    return Iri(f"{BASE}/id/{kind}/{'/'.join(map(_segment, keys))}")
+
+
+def keys_of(iri: str) -> str:
+    """The natural key inside a minted IRI, still escaped."""
+    return iri.removeprefix(f"{BASE}/id/").partition("/")[2]
+
+
+def mint_for(kind: str, *owners: str) -> Iri:
+    """The IRI of something that is identified by other resources, such as a student's score for a target."""
+    keys = (keys_of(owner) if owner.startswith(f"{BASE}/id/") else _foreign_key(owner) for owner in owners)
+    return Iri(f"{BASE}/id/{kind}/{'/'.join(keys)}")
+
+
+def _foreign_key(iri: str) -> str:
+    return _segment(iri.removeprefix(f"{BASE}/").replace("/", "~").replace("#", "~"))
+
+
+def term(value: Value) -> str:
+    if isinstance(value, Iri):
+        return f"<{value}>"
+    if isinstance(value, float):
+        digits = repr(float(value) + 0.0)
+        digits = format(Decimal(digits), "f") if "e" in digits else digits.removesuffix(".0")
+        return f'"{digits}"^^<http://www.w3.org/2001/XMLSchema#double>'
+    return str(value if isinstance(value, Literal) else Literal(value))
+
+
+@lru_cache
+def _predicate(name: str) -> str:
+    prefix, _, local = BORROWED.get(name, f"ct:{name}").partition(":")
+    return f"<{PREFIXES[prefix]}{local}>"
+
+
+def describe(subject: str, /, **properties: Value | Iterable[Value] | None) -> list[str]:
+    """One line per value. A name is in ct: unless it is borrowed; None and "" give no line."""
+    lines = []
+    for name, given in properties.items():
+        if given is None or given == "":
+            continue
+        values = (given,) if isinstance(given, Value) else given
+        lines += [f"<{subject}> {_predicate(name)} {term(value)} ." for value in values]
+    return lines
+
+
+def subject_of(line: str) -> Iri:
+    return Iri(line[1 : line.index(">")])

@@ -1,0 +1,77 @@
+"""Reading one Oxigraph store through the named queries."""
+
+import csv
+import io
+from collections import defaultdict, namedtuple
+from collections.abc import Iterable
+from typing import IO, Any, cast
+
+from pyoxigraph import NamedNode, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat, Store, serialize
+
+from .named_queries import Bindings, bind
+from .terms import PREFIXES, Iri, graph_iri, local_name
+
+csv.field_size_limit(2**24)
+
+
+def lines_of(document: bytes | None) -> list[str]:
+    return (document or b"").decode().split("\n")[:-1]
+
+
+class Record(dict[str, list[str]]):
+    """One subject's values as text, by the local name of each property."""
+
+    def one(self, name: str) -> str:
+        return min(self[name]) if name in self else ""
+
+    def iri(self, name: str) -> Iri:
+        return Iri(self.one(name))
+
+    def number(self, name: str) -> float | None:
+        return float(self[name][0]) if name in self else None
+
+    def all(self, name: str) -> tuple[str, ...]:
+        return tuple(sorted(self.get(name, ())))
+
+
+class View:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def select(self, name: str, /, **parameters: Bindings) -> list[Any]:
+        """Rows as named tuples of text, with "" where a variable is unbound."""
+        solutions = cast(QuerySolutions, self._run(name, parameters))
+        text = (solutions.serialize(format=QueryResultsFormat.CSV) or b"").decode()
+        rows = csv.reader(io.StringIO(text, newline=""))
+        row_type = namedtuple("row_type", next(rows))  # pyright: ignore[reportUntypedNamedTuple]
+        return [row_type._make(row or [""]) for row in rows]
+
+    def records(self, graph: str, subjects: Iterable[Iri] | None = None) -> dict[Iri, Record]:
+        """What a graph says of the given subjects, or of all, in the order of their IRIs."""
+        found: dict[str, Record] = defaultdict(Record)
+        if subjects is None:
+            rows = self.select("internal/graph_contents", graph=graph_iri(graph))
+        else:
+            rows = self.select("internal/records", graph=graph_iri(graph), subject=subjects)
+        for subject, predicate, value in rows:
+            found[subject].setdefault(local_name(predicate), []).append(value)
+        return {Iri(subject): found[subject] for subject in sorted(found)}
+
+    def construct(self, name: str, /, **parameters: Bindings) -> bytes:
+        triples = cast(QueryTriples, self._run(name, parameters))
+        return triples.serialize(format=RdfFormat.N_TRIPLES) or b""
+
+    def lines(self, graph: str) -> list[str]:
+        return lines_of(self.store.dump(format=RdfFormat.N_TRIPLES, from_graph=NamedNode(graph_iri(graph))))
+
+    def lines_about(self, graph: str, subjects: Iterable[Iri]) -> list[str]:
+        return lines_of(self.construct("internal/lines_about", graph=graph_iri(graph), subject=subjects))
+
+    def export(self, output: IO[bytes], syntax: RdfFormat) -> None:
+        if syntax.supports_datasets:
+            self.store.dump(output, syntax, prefixes=PREFIXES)
+        else:
+            serialize((quad.triple for quad in self.store), output, syntax, prefixes=PREFIXES)
+
+    def _run(self, name: str, parameters: dict[str, Bindings]) -> object:
+        return self.store.query(bind(name, **parameters), use_default_graph_as_union=True)
