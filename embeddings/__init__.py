@@ -1,0 +1,1 @@
+"""All that turns text into vectors, and links courses to skills with them."""

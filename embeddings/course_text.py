@@ -1,0 +1,107 @@
+"""Separates what a course description says it teaches from its prerequisites and its paperwork."""
+
+import re
+from dataclasses import dataclass
+from itertools import takewhile
+
+MAX_SENTENCES = 16
+SENTENCE_END = re.compile(
+    r"(?<!\.\w\.)(?<!\b(?:vs|St|Dr|ca|Ph)\.)(?<=[.?!])\)?\s+(?![a-z])|(?<=[a-z\d][.?])(?=[A-Z][a-z])"
+)
+ASIDE = re.compile(r"\(((?:same as|cross-?listed|conjoined|formerly|renumbered)[^()]*?)\.?\)\.?", re.I)
+CODE = re.compile(r"\b([A-Z][A-Z&]{1,7})[ -]?(\d{1,5}[A-Z]{0,3})\b")
+CODE_OR_NUMBER = re.compile(rf"{CODE.pattern}|(?:(?<=, )|(?<=or )|(?<=and )|(?<=/))(\d{{1,5}}[A-Z]{{0,3}})\b")
+PREREQUISITES = re.compile(
+    r"\b(?:pre-?req(?:uisite)?(?:s|\(s\))?|prérequis)(?: for [\w .]{1,30})?\s*(?::|(?=\s(?-i:[A-Z]{2,8}) ?\d))", re.I
+)
+PREPARATION = re.compile(
+    r"\b(?:recommended (?:preparation|background)|(?:co|anti)-?req(?:uisite)?(?:s|\(s\))?|recommended|preparation)\s*:",
+    re.I,
+)
+ASSUMED = re.compile(
+    r"\b(?:pre-?requisites?|co-?requisites?|assum(?:es|ed)\b.{0,30}\b(?:knowledge|familiarity|background|experience)"
+    r"|(?:knowledge|familiarity|background|experience|proficiency|exposure|coursework|skills)\b.{0,90}"
+    r"\b(?:is|are|be|not|strongly|highly) (?:\w+ )?(?:required|recommended|assumed|expected|helpful|necessary|useful|needed)\W*$"
+    r"|(?:knowledge|familiarity|background|experience)\b[^,;]{0,60} (?:required|recommended|assumed|helpful)\b"
+    r"|no (?:prior|previous)\b|(?:should|must|expected to|need to) (?:already )?(?:be (?:comfortable|familiar|proficient)"
+    r"|have (?:taken|completed|some|prior|basic|a (?:\w+ )?(?:background|knowledge|understanding)))"
+    r"|^requires (?:\w+ ){0,2}(?:knowledge|familiarity|experience|background)|(?:does|will) not (?:cover|teach|use|require))",
+    re.I,
+)
+PAPERWORK = re.compile(
+    r"\b(?:for credit|receive (?:\w+ )?credit|(?:no|not for|duplicate|graduate|professional|of) credit\W*$|credit (?:is |will )?not\b"
+    r"|credit (?:for|toward)|(?:graduate|professional|credit|semester) hours?|may be (?:repeated|taken|co-?scheduled)"
+    r"|must be taken|repeatable|cross-?listed|conjoined|renumbered|^formerly|^same as|^see (?:class|(?-i:[A-Z]{2,}))|^also offered as"
+    r"|(?:lab|laboratory|materials?|additional|course|program) fees?|fees? (?:may|will)|p/np|s/u|pass/(?:fail|no)|letter grade"
+    r"|(?:consent|permission|approval) of|(?:department|instructor)(?:al)? (?:approval|consent|stamp)|class schedule"
+    r"|restricted to|open (?:only )?to (?:\S+ ){0,5}(?:students|majors|only)|enroll?ment|must apply|enroll\b|non-?attendance"
+    r"|production-course limitation|offered (?:in|every|only)|(?:junior|senior|sophomore|graduate|division) standing"
+    r"|general education (?:criteria|requirement)|(?:satisf|fulfill?)\w+ .{0,60}requirements?|mandatory)",
+    re.I,
+)
+SAME_COURSE = re.compile(r"(?:same as|cross-?listed|also (?:offered|listed) as)(.*)", re.I)
+OVERLAP = re.compile(r"\bcredit\b|renumbered|formerly|equivalent to|conjoined|co-?scheduled", re.I)
+VARYING = re.compile(r"topics? (?:\w+ ){0,3}(?:var(?:y|ies)|change)|(?:selected|special|variable) topics", re.I)
+GRADUATE_ONLY = re.compile(
+    r"^(?!.*\b(?:undergraduate|senior|junior)).*\bgraduate (?:standing|hours?|students only)", re.I
+)
+
+
+@dataclass(frozen=True)
+class CourseText:
+    sentences: tuple[str, ...]
+    prerequisite_text: str
+    same_as: tuple[str, ...]
+    overlaps: tuple[str, ...]
+    topic_varies: bool
+    graduate_only: bool
+
+
+def codes_in(text: str) -> list[str]:
+    """The course codes in a text; in "MATH 20A or 20B" the second takes its subject from the first."""
+    codes, subject = [], ""
+    for letters, number, bare_number in CODE_OR_NUMBER.findall(text):
+        subject = letters or subject
+        if subject:
+            codes.append(f"{subject} {number or bare_number}")
+    return codes
+
+
+def prerequisite_choices(text: str) -> list[list[str]]:
+    """Lists of codes, of each of which one is needed."""
+    choices = []
+    for clause in re.split(r";(?! *or\b)", text):
+        subject = ""
+        for part in re.split(r"\band\b" if re.search(r"\b(?:or|one of)\b", clause, re.I) else r"\band\b|,", clause):
+            if codes := codes_in(f"{subject} {part.strip()}" if re.match(r"\s*\d", part) else part):
+                choices.append(codes)
+                subject = codes[-1].split()[0]
+    return choices
+
+
+def read_description(description: str) -> CourseText:
+    taught, needed, same_as, overlaps = [], [], [], []
+    for sentence in SENTENCE_END.split(ASIDE.sub(r". \1. ", description)):
+        sentence, *prerequisites = PREREQUISITES.split(sentence, maxsplit=1)
+        needed += [text.strip(" .") for text in prerequisites]
+        sentence = PREPARATION.split(sentence, maxsplit=1)[0].lstrip(" (.").rstrip(" (")
+        if same := SAME_COURSE.search(sentence):
+            same_as += codes_in(same[1])
+        elif OVERLAP.search(sentence):
+            overlaps += codes_in(sentence)
+        clauses = takewhile(lambda clause: not PAPERWORK.search(clause), sentence.split("; "))
+        if says_something(kept := "; ".join(clause for clause in clauses if not ASSUMED.search(clause))):
+            taught.append(kept)
+    return CourseText(
+        tuple(taught[:MAX_SENTENCES]),
+        "; ".join(needed),
+        tuple(same_as),
+        tuple(overlaps),
+        bool(VARYING.search(description)),
+        bool(GRADUATE_ONLY.search(description)),
+    )
+
+
+def says_something(text: str) -> bool:
+    """A bare code is not text."""
+    return bool(re.search(r"[^\W\d_]{2}|\bC\+\+", CODE.sub("", text)))

@@ -1,0 +1,81 @@
+"""The skill glossary in memory: which entry a posting's name for a skill means."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from .phrases import name_key, roots
+
+CREDENTIAL = re.compile(
+    r"\b(?:licen[cs]e[ds]?|licensure|certified|certificat(?:ion|e)s?(?! (?:management|authority))|clearance|degree|diploma"
+    r"|bachelor['’]?s?|master['’]s|ph\.?d|\d\+? (?:years?|yrs))\b",
+    re.I,
+)
+
+
+class Kind(StrEnum):
+    SUBJECT = "Subject"
+    TOOL = "Tool"
+    TRAIT = "Trait"
+    CREDENTIAL = "Credential"
+    UNLISTED = "UnlistedSkill"
+
+
+@dataclass(frozen=True)
+class Skill:
+    iri: str
+    label: str
+    kind: Kind
+    spellings: tuple[str, ...] = ()
+    gloss: str = ""
+    topics: tuple[str, ...] = ()
+    broader: tuple[str, ...] = ()
+    domain: str = ""
+    seen_with: tuple[str, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.label, *self.spellings
+
+    @property
+    def text(self) -> str:
+        return f"{self.label}: {self.gloss} {', '.join(self.topics)}".strip(": ")
+
+
+class Glossary:
+    def __init__(self, entries: Iterable[Skill]) -> None:
+        self.entries = {entry.iri: entry for entry in entries}
+        self._by_name = {name.casefold(): entry for entry in self.entries.values() for name in entry.names}
+        self._by_key = {name_key(name): entry for name, entry in self._by_name.items()}
+
+    def find(self, name: str) -> Skill | None:
+        """By any spelling, also as in "Amazon Web Services (AWS)" or "SQL skills"."""
+        trimmed = re.sub(r"\s*\(.*\)$|\s+(?:skills?|experience|knowledge)$", "", name, flags=re.I)
+        return (
+            self._by_name.get(name.casefold())
+            or self._by_key.get(name_key(name))
+            or self._by_key.get(name_key(trimmed))
+        )
+
+    def alternatives(self, name: str) -> list[Skill]:
+        """The entries that a name such as "C/C++" offers a choice of."""
+        found = [self.find(part.strip()) for part in re.split(r"/| or ", name)]
+        return [entry for entry in found if entry] if len(found) > 1 and all(found) else []
+
+    def is_credential(self, name: str) -> bool:
+        entry = self.find(name)
+        if entry:
+            return entry.kind is Kind.CREDENTIAL
+        return bool(CREDENTIAL.search(name)) or any(part.kind is Kind.CREDENTIAL for part in self.alternatives(name))
+
+    def rarity(self, root: str) -> float:
+        """How well a word tells one skill from the others: its inverse frequency in the glossary."""
+        return math.log((1 + len(self.entries)) / (1 + self._frequency[root]))
+
+    @cached_property
+    def _frequency(self) -> Counter[str]:
+        return Counter(root for entry in self.entries.values() for root in roots(entry.text))

@@ -1,0 +1,22 @@
+"""A skill's vector: from its gloss, or else from its name and the skills that postings name beside it."""
+
+from collections.abc import Mapping, Sequence
+
+from .glossary import Skill
+from .vectors import Matrix, Vectors, unit
+
+COMPANY_WEIGHT = 0.7
+
+
+def skill_vectors(skills: Sequence[Skill], known: Mapping[str, Skill], vectors: Vectors) -> Matrix:
+    """`known` holds the skills and their companions."""
+    needed = list(
+        dict.fromkeys([skill.iri for skill in skills] + [other for skill in skills for other in skill.seen_with])
+    )
+    row = {iri: index for index, iri in enumerate(needed)}
+    own = vectors.of([known[iri].text for iri in needed], "Encoding skills")
+    found = own[[row[skill.iri] for skill in skills]]
+    for index, skill in enumerate(skills):
+        if skill.seen_with:
+            found[index] += COMPANY_WEIGHT * unit(own[[row[other] for other in skill.seen_with]].mean(axis=0))
+    return unit(found)

@@ -1,0 +1,140 @@
+"""How far each course teaches a skill, from what its text names and what it resembles."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from .glossary import Glossary, Kind, Skill
+from .phrases import PhraseIndex, roots
+from .vectors import Matrix, Vectors
+
+TEACHES = 0.5
+KEPT_FROM = 0.15
+# Signal = cosine + these terms; support rises with it from 0 to UNNAMED_CEILING.
+NAME_BONUS = 0.3
+TOPIC_BONUS = 0.12
+COUNTED_TOPICS = 2
+SHARED_WORDS_BONUS = 1.0
+LEAST_WORD_MASS = 80.0
+SIGNAL_RAMP = (0.4, 0.86)
+UNNAMED_CEILING = 0.9
+NAMED_TOOL = 0.9
+NAME_NEEDS_COSINE = 0.18
+PREPARES = 0.45
+NAME_ALONE_MARGIN = 0.1
+
+
+class Method(StrEnum):
+    NAMED = "Named"
+    TOPIC = "TopicNamed"
+    SIMILAR = "Similar"
+    PREPARES = "Prepares"
+
+
+class Support(NamedTuple):
+    course: int
+    strength: float
+    method: Method
+    matched: str
+
+
+class Teaching(NamedTuple):
+    """Per course, the strength; and for those that it rests on more than similarity, how and on which words."""
+
+    strength: Matrix
+    grounds: dict[int, tuple[Method, str]]
+
+
+class SupportFinder:
+    def __init__(
+        self, titles: Sequence[str], texts: Sequence[str], units: Matrix, glossary: Glossary, vectors: Vectors
+    ) -> None:
+        self._titles, self._texts, self._units = PhraseIndex(titles), PhraseIndex(texts), units
+        self._glossary, self._vectors = glossary, vectors
+        self._own_vectors: dict[str, Matrix] = {}
+        self._taught: dict[str, Teaching] = {}
+
+    def supports(self, skills: Sequence[Skill], vectors: Matrix, trust: Matrix) -> Iterator[list[Support]]:
+        """A list per skill. `trust` scales each course's support by how far its text can be relied on."""
+        choices = [self._glossary.alternatives(skill.label) if skill.kind is Kind.UNLISTED else [] for skill in skills]
+        involved = [*skills, *(entry for entries in choices for entry in entries)]
+        involved += [
+            self._glossary.entries[iri] for skill in involved if skill.kind is Kind.TOOL for iri in skill.broader
+        ]
+        self._own_vectors = dict(
+            zip((skill.iri for skill in involved), self._vectors.of([skill.text for skill in involved]))
+        )
+        for skill, vector, entries in zip(skills, vectors, choices):
+            strength, grounds = _best([self._entry(entry) for entry in entries] or [self._teaching(skill, vector)])
+            strength = (strength * trust).round(3)
+            kept = np.flatnonzero(strength >= KEPT_FROM).tolist()
+            yield [
+                Support(course, float(strength[course]), *grounds.get(course, (Method.SIMILAR, ""))) for course in kept
+            ]
+
+    def _entry(self, entry: Skill) -> Teaching:
+        if entry.iri not in self._taught:
+            self._taught[entry.iri] = self._teaching(entry, self._own_vectors[entry.iri])
+        return self._taught[entry.iri]
+
+    def _teaching(self, skill: Skill, vector: Matrix) -> Teaching:
+        cosine = self._units @ vector
+        find = PhraseIndex.naming if skill.kind is Kind.TOOL else PhraseIndex.containing
+        named = {course: name for name in reversed(skill.names) for course in find(self._texts, name)}
+        named = {course: name for course, name in named.items() if cosine[course] >= NAME_NEEDS_COSINE}
+        grounds = {course: (Method.NAMED, name) for course, name in named.items()}
+        if skill.kind is Kind.UNLISTED:
+            cosine = np.minimum(cosine, self._units @ self._own_vectors[skill.iri] + NAME_ALONE_MARGIN)
+        topics = np.zeros(len(cosine))
+        for topic in skill.topics:
+            for course in self._texts.containing(topic):
+                topics[course] += 1
+                grounds.setdefault(course, (Method.TOPIC, topic))
+        signal = (
+            cosine + self._shared_words(skill) * SHARED_WORDS_BONUS + np.minimum(topics, COUNTED_TOPICS) * TOPIC_BONUS
+        )
+        signal[list(named)] += NAME_BONUS
+        strength = np.interp(signal, SIGNAL_RAMP, (0, UNNAMED_CEILING))
+        if skill.kind is Kind.TOOL:
+            strength = np.minimum(strength, PREPARES)
+            strength[list(named)] = NAMED_TOOL
+        in_title = [course for name in skill.names for course in find(self._titles, name) if course in named]
+        strength[[course for course in in_title if strength[course] >= UNNAMED_CEILING]] = 1.0
+        foundations = self._foundations(skill) if skill.kind is Kind.TOOL else []
+        return _best([Teaching(strength, grounds), *foundations])
+
+    def _foundations(self, tool: Skill) -> list[Teaching]:
+        """A course that teaches the subject behind a tool prepares for it, but does not teach it."""
+        found = []
+        for subject in (self._glossary.entries[iri] for iri in tool.broader):
+            if subject.kind is not Kind.TOOL:
+                taught = self._entry(subject).strength
+                strength = np.where(taught >= TEACHES, taught * PREPARES, 0.0)
+                found.append(
+                    Teaching(
+                        strength, dict.fromkeys(np.flatnonzero(strength).tolist(), (Method.PREPARES, subject.label))
+                    )
+                )
+        return found
+
+    def _shared_words(self, skill: Skill) -> Matrix:
+        """The share of the skill's words, weighted by rarity, that each course's text has."""
+        rarity = {root: self._glossary.rarity(root) for root in sorted(roots(skill.text))}
+        shared = np.zeros(len(self._units))
+        for root, weight in rarity.items():
+            shared[self._texts.by_root.get(root, [])] += weight
+        return shared / max(sum(rarity.values()), LEAST_WORD_MASS)
+
+
+def _best(options: list[Teaching]) -> Teaching:
+    strengths = np.array([option.strength for option in options])
+    winner = strengths.argmax(axis=0)
+    grounds = {
+        course: ground
+        for n, option in enumerate(options)
+        for course, ground in option.grounds.items()
+        if winner[course] == n
+    }
+    return Teaching(strengths.max(axis=0), grounds)

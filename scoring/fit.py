@@ -1,0 +1,95 @@
+"""Fit: the share of a target's demands that a student's courses cover.
+
+    evidence = support * grade points / 4
+    mastery  = sum over i of evidence(i) * (2^(-v(i-1)/b) - 2^(-v(i)/b))
+    fit      = sum over demands of weight * mastery
+
+with a demand's courses sorted by evidence, best first, v(i) the size of the first i, and b the demand's breadth.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .paths import Floats, Indices
+
+SKILL_SHARE = 2 / 3
+LEAST_DOMAIN_SHARE = 0.025
+SKILL_BREADTH = 1.0
+DOMAIN_BREADTH = 4.0
+LARGEST_COURSE = 2.0
+TOP_POINTS = 4.0
+PASS_POINTS = 3.0
+
+
+class Supports(NamedTuple):
+    """A sparse matrix: course `course[n]` supports demand `demand[n]` with `strength[n]`."""
+
+    course: Indices
+    demand: Indices
+    strength: Floats
+
+
+class Coverage(NamedTuple):
+    """One term of the sum per support, ordered by demand and then by evidence, best first."""
+
+    course: Indices
+    demand: Indices
+    strength: Floats
+    evidence: Floats
+    share: Floats
+    contribution: Floats
+    mastery: Floats
+
+    @property
+    def fit(self) -> float:
+        return float(self.contribution.sum())
+
+    def by_course(self, courses: int) -> Floats:
+        return np.bincount(self.course, self.contribution, minlength=courses).astype(float)
+
+
+def course_size(credits: Floats, standard: float) -> Floats:
+    return np.minimum(credits / standard, LARGEST_COURSE)
+
+
+def demand_weights(mentions: Floats, domain_mass: Floats) -> tuple[Floats, Floats]:
+    """Skills by how many postings name them, and domains by their mass, together summing to 1.
+
+    A domain with a sliver of the mass is a stray skill's, and no demand of the job.
+    """
+    domain_mass = np.where(domain_mass >= LEAST_DOMAIN_SHARE * domain_mass.sum(), domain_mass, 0)
+    if domain_mass.sum() <= 0:
+        return mentions / mentions.sum(), domain_mass
+    return SKILL_SHARE * mentions / mentions.sum(), (1 - SKILL_SHARE) * domain_mass / domain_mass.sum()
+
+
+def cover(supports: Supports, points: Floats, size: Floats, weight: Floats, breadth: Floats) -> Coverage:
+    """`points` and `size` are per course; `weight` and `breadth` per demand. Equal evidence keeps the given order."""
+    evidence = supports.strength * points[supports.course] / TOP_POINTS
+    order = np.lexsort((-evidence, supports.demand))
+    course, demand, evidence = supports.course[order], supports.demand[order], evidence[order]
+    halvings = size[course] / breadth[demand]
+    running = np.cumsum(halvings) - halvings
+    before = running - running[np.searchsorted(demand, demand)]
+    share = np.exp2(-before) * (1 - np.exp2(-halvings))
+    mastery = np.bincount(demand, evidence * share, minlength=len(weight)).astype(float)
+    return Coverage(
+        course, demand, supports.strength[order], evidence, share, weight[demand] * evidence * share, mastery
+    )
+
+
+def gains(held: Coverage, offers: Supports, points: float, size: Floats, weight: Floats, breadth: Floats) -> Floats:
+    """For each offered course, exactly how far fit rises if that one alone is added with the given grade points.
+
+    A new course displaces weaker evidence and fills what is empty, in the proportion 1 - 2^(-size/b).
+    """
+    evidence = offers.strength * points / TOP_POINTS
+    first, last = (np.searchsorted(held.demand, offers.demand, side) for side in ("left", "right"))
+    covered = np.zeros(len(evidence))
+    for offset in range(int((last - first).max(initial=0))):
+        live = np.flatnonzero(first + offset < last)
+        slot = first[live] + offset
+        covered[live] += held.share[slot] * np.minimum(held.evidence[slot], evidence[live])
+    rise = (1 - np.exp2(-size[offers.course] / breadth[offers.demand])) * (evidence - covered)
+    return np.bincount(offers.course, weight[offers.demand] * rise, minlength=len(size)).astype(float)
