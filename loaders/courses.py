@@ -1,0 +1,104 @@
+"""How catalogues and transcripts both name a course: its key, its credits and its title."""
+
+import html
+import re
+from functools import lru_cache
+
+from ..store.terms import Iri, keys_of, mint
+from .grades import number
+from .report import CellError
+from .table import Row
+
+MAX_CREDITS = 240
+NOTHING = frozenset(("", "-", "--", "—", "n/a", "nan", "null", "none", "#n/a", "tba", "tbd"))
+AMOUNT = r"([0-9]+(?:[.,][0-9]+)?|[.,][0-9]+)"
+CREDITS = re.compile(
+    rf"{AMOUNT}(?:\s*(?:or|to|[-–/]|, (?:or)?)\s*{AMOUNT})*\s*(?:\(.*\)|(?:credit|unit|hour|hr|cr|ects|point|semester)[a-z ()]*)?\.?",
+    re.I,
+)
+ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6"}
+SMALL_WORDS = frozenset(("a", "an", "and", "the", "of", "to", "in", "for", "with", "on"))
+
+
+def institution_iri(name: str) -> Iri:
+    return mint("institution", name.casefold())
+
+
+@lru_cache(maxsize=2**16)
+def code_key(code: str) -> str:
+    """ "CS 101", "cs101" and "CS-101" are one code; "6.01" and "60.1" are two."""
+    return re.sub(r"(?<!\d)[\s._-]+|[\s._-]+(?!\d)", "", code.upper()) or code
+
+
+def course_iri(institution: str, code: str) -> Iri:
+    return mint("course", institution.casefold(), code_key(code))
+
+
+def sibling_course(course: Iri, code: str) -> Iri:
+    """The course with this code at the same institution."""
+    return Iri(f"{course.rpartition('/')[0]}/{keys_of(mint('course', code_key(code)))}")
+
+
+def plain_text(cell: str) -> str:
+    if cell.casefold() in NOTHING:
+        return ""
+    if "&" not in cell and "<" not in cell:
+        return cell
+    return " ".join(
+        html.unescape(re.sub(r"</?(?:p|br|b|i|a|em|strong|span|div|ul|li)(?:\s[^<>]*)?/?>", " ", cell)).split()
+    )
+
+
+def code_and_title(row: Row) -> tuple[str, str]:
+    """With no column for one of the two, the other stands in."""
+    code, title = row.get("course_code"), plain_text(row.get("course_title", ""))
+    if code is None:
+        code = title
+    elif "course_title" not in row and not re.search(r"\d", code):
+        title = code
+    if not code:
+        raise CellError("course_code" if "course_code" in row else "course_title", "is empty", "Name the course.")
+    subject = row.get("subject", "")
+    if code[0].isdigit() and len(code) <= 5 and re.fullmatch(r"[A-Z&]{2,8}", subject):
+        code = f"{subject} {code}"
+    return code, title
+
+
+@lru_cache(maxsize=1024)
+def read_credits(cell: str) -> float | None:
+    """A range, such as "3 OR 4 hours.", gives its lowest value above zero."""
+    if cell.casefold() in NOTHING or cell.casefold().startswith("var"):
+        return None
+    if found := CREDITS.fullmatch(cell):
+        amounts = [number(amount) for amount in found.groups() if amount]
+        credits = next((amount for amount in amounts if amount), 0.0)
+        if None not in amounts and credits <= MAX_CREDITS:
+            return credits
+    raise CellError(
+        "credits", f"is not a number of credits from 0 to {MAX_CREDITS}", "Write a number, or leave it empty."
+    )
+
+
+@lru_cache(maxsize=2**16)
+def _title_words(title: str) -> tuple[str, ...]:
+    found = re.findall(r"[^\W\d_]+[+#]*|\d+", title.casefold())
+    return tuple(ROMAN.get(word, word) for word in found if word not in SMALL_WORDS)
+
+
+def _shortens(short: str, long: str) -> bool:
+    if short.isdigit() or long.isdigit() or len(short) == 1:
+        return short == long
+    letters = iter(long)
+    return long.startswith(short) or (
+        len(short) > 2 and short[0] == long[0] and all(letter in letters for letter in short)
+    )
+
+
+def abbreviates(short: str, long: str) -> bool:
+    """Whether every word of one title is, in order, a word of the other or short for it."""
+    remaining = iter(_title_words(long))
+    return all(any(_shortens(word, other) for other in remaining) for word in _title_words(short))
+
+
+def same_topic(first: str, second: str) -> bool:
+    return first == second or abbreviates(first, second) or abbreviates(second, first)

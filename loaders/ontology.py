@@ -1,0 +1,26 @@
+"""The ontology files that come with competrace."""
+
+import hashlib
+from pathlib import Path
+
+from pyoxigraph import RdfFormat, parse
+
+FOLDER = Path(__file__).parent.parent / "ontology"
+BACKBONES = {"default": "backbone.ttl", "paper": "backbone-paper.ttl"}
+
+
+def built_in(backbone: str) -> dict[str, list[Path]]:
+    """The files of each ontology graph."""
+    return {
+        "vocabulary": [FOLDER / "vocabulary.ttl"],
+        "backbone": [FOLDER / BACKBONES[backbone]],
+        "glossary": sorted(FOLDER.glob("glossary/*.ttl")),
+    }
+
+
+def fingerprint(files: list[Path]) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+
+
+def read_ontology(files: list[Path]) -> list[str]:
+    return [f"{quad.triple} ." for path in files for quad in parse(path=path, format=RdfFormat.TURTLE)]

@@ -1,0 +1,60 @@
+"""What became of every row of a file."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..errors import InputError
+
+SHOWN_PROBLEMS = 8
+
+
+class Refusal(NamedTuple):
+    file: str
+    row: int
+    column: str
+    value: str
+    problem: str
+    remedy: str
+
+
+class CellError(Exception):
+    """Raised by a loader to refuse the row that it is reading. `problem` completes: "value" ..."""
+
+    def __init__(self, field: str, problem: str, remedy: str) -> None:
+        self.field, self.problem, self.remedy = field, problem, remedy
+
+
+@dataclass
+class FileReport:
+    """rows = loaded + merged + refused. A merged row says again what another row of the file says."""
+
+    file: str
+    kind: str
+    sha256: str
+    columns: dict[str, str] = field(default_factory=dict)
+    ignored_columns: list[str] = field(default_factory=list)
+    loaded: int = 0
+    merged: int = 0
+    refusals: list[Refusal] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def rows(self) -> int:
+        return self.loaded + self.merged + len(self.refusals)
+
+
+class RefusedRowsError(InputError):
+    def __init__(self, refusals: list[Refusal], can_skip: bool) -> None:
+        self.refusals = refusals
+        alike = Counter((refusal.file, refusal.column, refusal.remedy) for refusal in refusals)
+        firsts = {(refusal.file, refusal.column, refusal.remedy): refusal for refusal in reversed(refusals)}
+        lines = []
+        for kind, count in list(alike.items())[:SHOWN_PROBLEMS]:
+            file, row, column, value, problem, remedy = firsts[kind]
+            shown = value if len(value) <= 80 else f"{value[:77]}..."
+            more = f" ({count - 1:,} more like it)" if count > 1 else ""
+            lines.append(f'{file}, row {row}, column "{column}": "{shown}" {problem}{more}.\n{remedy}')
+        skipping = f" To load the rest and list the refused rows ({len(refusals):,}), add --skip-bad-rows REPORT.csv."
+        lines.append(f"Nothing was loaded.{skipping if can_skip else ''}")
+        super().__init__("\n".join(lines))

@@ -1,0 +1,133 @@
+"""Finds a file's header, and hands each row to a loader by field, accounting for every one."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from .columns import Layout, Schema, header_key, recognise
+from .report import CellError, FileReport, Refusal
+from .sheets import MAX_CELL_CHARACTERS, DelimitedText, SourceFile, Worksheet
+
+HEADER_SEARCH_ROWS = 30
+DEFAULT_INSTITUTION = "default"
+Row = dict[str, str]
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    columns: Mapping[str, str] = field(default_factory=dict)
+    institution: str | None = None
+    grade_scale: str = "letter"
+
+    def institution_of(self, row: Row) -> str:
+        if row.get("institution") == "" and not self.institution:
+            raise CellError(
+                "institution", "is empty", "Fill it in, or name the institution of such rows with --institution."
+            )
+        return row.get("institution") or self.institution or DEFAULT_INSTITUTION
+
+
+class Header(NamedTuple):
+    sheet: DelimitedText | Worksheet
+    row: int
+    names: list[str]
+    layout: Layout
+
+    def name_of(self, field: str) -> str:
+        return "+".join(self.names[index] for index in self.layout.get(field, ())) or field
+
+
+def read_table(path: Path, schema: Schema, options: ReadOptions, take: Callable[[Row], bool]) -> FileReport:
+    """`take` returns False for a row that it merged into an earlier one, and raises CellError to refuse it."""
+    source = SourceFile(path)
+    report = FileReport(source.name, schema.kind, source.sha256)
+    headers = [found for readings in source.readings() if (found := _best_header(readings, schema, options))]
+    if not headers:
+        raise InputError(f"{source.name} is empty. Nothing was loaded.")
+    if all(schema.missing(header.layout) for header in headers):
+        raise _missing_columns(max(headers, key=lambda header: len(header.layout)), schema)
+    for header in headers:
+        if missing := schema.missing(header.layout):
+            report.notes.append(f"{header.sheet.name} was not read: it has no column for {missing[0]}.")
+        else:
+            _refuse_repeated_columns(header)
+            _read_rows(header, take, report)
+    if not report.rows:
+        raise InputError(f"{source.name} has a header but no rows. Nothing was loaded.")
+    return report
+
+
+def _best_header(
+    readings: list[DelimitedText] | list[Worksheet], schema: Schema, options: ReadOptions
+) -> Header | None:
+    candidates = (
+        Header(sheet, number, cells, recognise(cells, schema, options.columns))
+        for sheet in readings
+        for number, cells in islice((row for row in sheet.rows(strict=False) if any(row[1])), HEADER_SEARCH_ROWS)
+    )
+    return max(candidates, key=lambda found: (len(found.layout), -found.row, len(found.names)), default=None)
+
+
+def _missing_columns(header: Header, schema: Schema) -> InputError:
+    missing = schema.missing(header.layout)
+    found = ", ".join(f'"{name[:40]}"' for name in header.names[:40] if name)
+    return InputError(
+        f"{header.sheet.name}: {schema.kind} need a column for {' and '.join(missing)}, "
+        f"and row {header.row} has only {found}. Nothing was loaded.\n"
+        f"If it is there under another name, add --column {missing[0]}=HEADER."
+    )
+
+
+def _refuse_repeated_columns(header: Header) -> None:
+    keys = [header_key(name) for name in header.names]
+    for index in (index for columns in header.layout.values() for index in columns):
+        if keys.count(keys[index]) > 1:
+            raise InputError(
+                f'{header.sheet.name}: two columns are called "{header.names[index]}". Nothing was loaded.\n'
+                "Rename or delete one."
+            )
+
+
+def _read_rows(header: Header, take: Callable[[Row], bool], report: FileReport) -> None:
+    used = {index for columns in header.layout.values() for index in columns}
+    report.columns |= {field: header.name_of(field) for field in header.layout}
+    report.ignored_columns += [name for index, name in enumerate(header.names) if name and index not in used]
+    width, needed = len(header.names), max(used) + 1
+    for number, cells in header.sheet.rows():
+        if number <= header.row or not any(cells):
+            continue
+        if len(cells) < needed or any(cells[width:]):
+            column = header.names[min(len(cells), width - 1)]
+            problem = f"has {len(cells)} cells where the header has {width}"
+            remedy = "Give the row one cell per column, and put quotes around a cell that holds the separator."
+            report.refusals.append(Refusal(header.sheet.name, number, column, " | ".join(cells), problem, remedy))
+            continue
+        row = {
+            field: cells[columns[0]] if len(columns) == 1 else _joined([cells[index] for index in columns])
+            for field, columns in header.layout.items()
+        }
+        try:
+            _prepare(row)
+            if cells != header.names and take(row):
+                report.loaded += 1
+            else:
+                report.merged += 1
+        except CellError as error:
+            column, value = header.name_of(error.field), row.get(error.field, "")
+            report.refusals.append(Refusal(header.sheet.name, number, column, value, error.problem, error.remedy))
+
+
+def _joined(parts: list[str]) -> str:
+    """A part that the next repeats, as in "CS" and "CS 101", is said once."""
+    return " ".join(part for part, following in zip(parts, [*parts[1:], ""]) if part and not following.startswith(part))
+
+
+def _prepare(row: Row) -> None:
+    for name, value in row.items():
+        if len(value) > MAX_CELL_CHARACTERS:
+            raise CellError(name, f"is longer than {MAX_CELL_CHARACTERS:,} characters", "Shorten the cell.")
+        if "\n" in value and name != "skills":
+            row[name] = value.replace("\n", " ")

@@ -1,0 +1,168 @@
+"""Transcripts: every attempt of every student."""
+
+import hashlib
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from ..store.terms import Iri, ct, describe, mint, mint_for
+from .academic_terms import term_key, term_order
+from .columns import Schema
+from .courses import code_and_title, course_iri, institution_iri, plain_text, read_credits, same_topic
+from .grades import Grade, GradeScale
+from .report import CellError, FileReport
+from .table import ReadOptions, Row, read_table
+
+SCHEMA = Schema(
+    "transcripts",
+    ("student_id", "programme", "institution", "term", "course_code", "course_title", "subject", "credits", "grade"),
+    (("student_id",), ("course_code", "course_title"), ("grade",)),
+)
+
+
+def digest(*values: object) -> str:
+    return hashlib.blake2b(repr(values).encode(), digest_size=8).hexdigest()
+
+
+class Listing(NamedTuple):
+    """A course as transcripts name it. Many attempts share one."""
+
+    course: Iri
+    institution: Iri
+    code: str
+    title: str
+    subject: str
+
+    @property
+    def iri(self) -> Iri:
+        return Iri(f"{mint_for('listing', self.course)}/{digest(self.code, self.title, self.subject)}")
+
+    def triples(self) -> list[str]:
+        return describe(
+            self.iri,
+            a=ct("Listing"),
+            course=self.course,
+            institution=self.institution,
+            courseCode=self.code,
+            title=self.title,
+            subject=self.subject,
+        )
+
+
+class Attempt(NamedTuple):
+    listing: Listing
+    term: str
+    grade: Grade
+    credits: float | None
+
+
+def grade_iri(grade: Grade) -> Iri:
+    return mint("grade", grade.label or "none", grade.outcome if grade.points is None else f"{grade.points:g}")
+
+
+def grade_triples(grade: Grade) -> list[str]:
+    return describe(grade_iri(grade), a=ct("Grade"), label=grade.label, outcome=ct(grade.outcome), points=grade.points)
+
+
+@dataclass
+class Transcript:
+    student: Iri
+    institution: Iri
+    identifier: str
+    programme: str = ""
+    attempts: list[Attempt] = field(default_factory=list)
+
+    def named_attempts(self) -> dict[Iri, Attempt]:
+        """Student, course and term name an attempt; a number tells apart those that share all three."""
+        named, seen = {}, Counter[str]()
+        for attempt in sorted(self.attempts, key=lambda attempt: (attempt.listing, repr(attempt[1:]))):
+            parts = (
+                mint_for("attempt", self.student),
+                attempt.listing.course.rpartition("/")[2],
+                term_key(attempt.term),
+            )
+            name = "/".join(parts).rstrip("/")
+            seen[name] += 1
+            named[Iri(name if seen[name] == 1 else f"{name};{seen[name]}")] = attempt
+        return named
+
+    def digest(self) -> str:
+        return digest(self.identifier, self.programme, sorted(map(repr, self.attempts)))
+
+    def triples(self) -> list[str]:
+        lines = describe(
+            self.student,
+            a=ct("Student"),
+            institution=self.institution,
+            identifier=self.identifier,
+            programme=self.programme,
+            digest=self.digest(),
+        )
+        for iri, (listing, term, grade, credits) in self.named_attempts().items():
+            lines += describe(
+                iri,
+                a=ct("Attempt"),
+                student=self.student,
+                course=listing.course,
+                listing=listing.iri,
+                term=term,
+                grade=grade_iri(grade),
+                credits=credits,
+            )
+        return lines
+
+
+class Transcripts(NamedTuple):
+    students: dict[Iri, Transcript]
+    institutions: set[str]
+    report: FileReport
+
+
+def read_transcripts(path: Path, options: ReadOptions) -> Transcripts:
+    scale = GradeScale(options.grade_scale)
+    students: dict[Iri, Transcript] = {}
+    institutions: set[str] = set()
+    listings: dict[tuple[str, ...], Listing] = {}
+    taken: dict[tuple[Iri, Iri, str], list[Attempt]] = defaultdict(list)
+    programmes: dict[Iri, Counter[tuple[str, str]]] = defaultdict(Counter)
+
+    def take(row: Row) -> bool:
+        institution, identifier, term = options.institution_of(row), row["student_id"], row.get("term", "")
+        if not identifier:
+            raise CellError("student_id", "is empty", "Give every row its student's id.")
+        names = (institution, *code_and_title(row), plain_text(row.get("subject", "")))
+        if names not in listings:
+            listings[names] = Listing(course_iri(institution, names[1]), institution_iri(institution), *names[1:])
+        attempt = Attempt(listings[names], term, scale.read(row["grade"]), read_credits(row.get("credits", "")))
+        student = mint("student", institution.casefold(), identifier.upper())
+        siblings = taken[student, attempt.listing.course, term_key(term)]
+        if _repeats(attempt, siblings):
+            return False
+        siblings.append(attempt)
+        if student not in students:
+            students[student] = Transcript(student, attempt.listing.institution, identifier)
+            institutions.add(institution)
+        students[student].attempts.append(attempt)
+        if programme := plain_text(row.get("programme", "")):
+            programmes[student][term, programme] += 1
+        return True
+
+    report = read_table(path, SCHEMA, options, take)
+    for student, counts in programmes.items():
+        students[student].programme = max(counts, key=lambda key: (term_order(key[0]), counts[key], key))[1]
+    if blank := sum(not attempt.grade.label for transcript in students.values() for attempt in transcript.attempts):
+        report.notes.append(f"Rows with no grade ({blank:,}) were taken as courses in progress.")
+    return Transcripts(students, institutions, report)
+
+
+def _repeats(attempt: Attempt, siblings: list[Attempt]) -> bool:
+    """With no term, two grades for one course are a retake; within one term they contradict each other."""
+    for other in siblings:
+        if other.credits == attempt.credits and same_topic(other.listing.title, attempt.listing.title):
+            if other.grade == attempt.grade:
+                return True
+            if attempt.term and None not in (other.grade.points, attempt.grade.points):
+                problem = f'contradicts "{other.grade.label}" for the same student, course and term'
+                raise CellError("grade", problem, "Delete the wrong row, or give the retake its own term.")
+    return False
