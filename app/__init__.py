@@ -1,0 +1,1 @@
+"""The interfaces: parse a request, call the workspace, show the answer."""

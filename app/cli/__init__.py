@@ -1,0 +1,30 @@
+"""The `competrace` command."""
+
+from typing import Any
+
+import click
+
+from ...errors import CompetraceError
+from . import advising, keeping, loading
+
+
+class Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except CompetraceError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(
+    cls=Commands,
+    commands=[*loading.COMMANDS, *advising.COMMANDS, *keeping.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+@click.version_option(package_name="competrace")
+@click.option("--workspace", metavar="DIR", help="The workspace, unless the command names one.")
+def main(workspace: str | None) -> None:
+    """How well do these studies prepare a person for that job, and why?
+
+    Fit describes coursework, not a person.
+    """

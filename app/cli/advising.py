@@ -1,0 +1,68 @@
+"""Commands that answer an adviser's questions."""
+
+import click
+
+from ...workspace.answer import Answer
+from ...workspace.api import Workspace
+from ...workspace.ranking import SCORES
+from .options import lists
+
+
+@click.command()
+@lists()
+def targets(workspace: Workspace) -> Answer:
+    """List the job types in the postings."""
+    return workspace.targets()
+
+
+@click.command()
+@click.argument("target")
+@lists()
+def demands(workspace: Workspace, target: str) -> Answer:
+    """List what TARGET demands, with weights that sum to 1."""
+    return workspace.demands(target)
+
+
+@click.command()
+@click.argument("target")
+@lists()
+def supports(workspace: Workspace, target: str) -> Answer:
+    """List how far each course supports each of TARGET's demands."""
+    return workspace.supports(target)
+
+
+@click.command()
+@lists()
+def courses(workspace: Workspace) -> Answer:
+    """List the courses, each with its path in the backbone."""
+    return workspace.courses()
+
+
+@click.command()
+@click.argument("target")
+@click.option("--by", type=click.Choice(SCORES, case_sensitive=False), default="fit", help="Default: fit.")
+@lists()
+def rank(workspace: Workspace, target: str, by: str) -> Answer:
+    """Rank the students for TARGET: a job type, or a posting's id."""
+    return workspace.rank(target, by)
+
+
+@click.command()
+@click.argument("student")
+@click.argument("target")
+@lists()
+def explain(workspace: Workspace, student: str, target: str) -> Answer:
+    """Show what each of STUDENT's courses adds to their fit for TARGET."""
+    return workspace.explain(student, target)
+
+
+@click.command()
+@click.argument("student")
+@click.argument("target")
+@lists()
+def gaps(workspace: Workspace, student: str, target: str) -> Answer:
+    """Show the demands of TARGET that cost STUDENT most, and what to take."""
+    return workspace.gaps(student, target)
+
+
+COMMANDS = [targets, demands, supports, courses, rank, explain, gaps]

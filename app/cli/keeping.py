@@ -1,0 +1,104 @@
+"""Commands that keep a workspace and look into it."""
+
+import os
+from pathlib import Path
+from typing import IO
+
+import click
+
+from ...store.named_queries import questions
+from ...workspace.answer import Answer
+from ...workspace.api import SYNTAXES, Workspace
+from .options import in_workspace, lists
+
+
+@click.command()
+@lists(whole=True)
+def status(workspace: Workspace) -> Answer:
+    """Show what is loaded, and the settings."""
+    return workspace.status()
+
+
+@click.command()
+@lists()
+def history(workspace: Workspace) -> Answer:
+    """List the commits, the latest first."""
+    return workspace.history()
+
+
+@click.command()
+@click.option("--reference", is_flag=True, help="Use pyshacl, the slower reference engine.")
+@lists()
+def validate(workspace: Workspace, reference: bool) -> Answer:
+    """Check the whole graph against the SHACL shapes."""
+    found = workspace.validate(reference)
+    found.notes.append(f"Violations: {len(found):,}." if found else "The graph conforms to its shapes.")
+    found.failed = bool(found)
+    return found
+
+
+@click.command()
+@in_workspace
+def score(workspace: Workspace) -> None:
+    """Derive every path, support and score afresh."""
+    click.echo("Scores were updated." if workspace.score() else "Every score was already up to date.")
+
+
+@click.command()
+@in_workspace
+def undo(workspace: Workspace) -> None:
+    """Take back the latest commit."""
+    undone = workspace.undo()
+    files = f" from {undone['files']}" if undone["files"] else ""
+    click.echo(f"Undid commit {undone['commit']} of {undone['time']}{files} ({undone['change']}).")
+
+
+@click.command()
+@click.argument("target")
+@in_workspace
+def follow(workspace: Workspace, target: str) -> None:
+    """Store TARGET's supports and scores, and keep them current."""
+    click.echo(f"Now following {target}." if workspace.follow(target) else f"Already following {target}.")
+
+
+@click.group()
+def backbone() -> None:
+    """Choose the backbone."""
+
+
+@backbone.command()
+@click.argument("name")
+@in_workspace
+def use(workspace: Workspace, name: str) -> None:
+    """Switch to the backbone NAME (default or paper), and rescore."""
+    click.echo(
+        f"Now using the {name} backbone." if workspace.use_backbone(name) else f"Already using the {name} backbone."
+    )
+
+
+@click.command()
+@click.option("--output", "-o", type=click.File("wb", lazy=True), default="-", help="Default: stdout.")
+@click.option("--format", "syntax", type=click.Choice(list(SYNTAXES)), default="nquads", help="Default: nquads.")
+@in_workspace
+def export(workspace: Workspace, output: IO[bytes], syntax: str) -> None:
+    """Write the whole graph as RDF."""
+    workspace.export(output, syntax)
+
+
+@click.command()
+@click.argument("sparql", required=False)
+@click.option(
+    "--seconds", type=click.FloatRange(min=0, min_open=True), default=30, show_default=True, help="Time limit."
+)
+@click.option("--megabytes", type=click.IntRange(min=1), default=1024, show_default=True, help="Memory limit.")
+@lists(whole=True)
+def query(workspace: Workspace, sparql: str | None, seconds: float, megabytes: int) -> Answer:
+    """Run SPARQL: a query, a file or a worked question's name. With none, list those."""
+    if sparql is None:
+        return Answer("name question", questions().items())
+    if os.path.isfile(sparql):  # noqa: PTH113 (Path.is_file raises on a query that is too long to be a file name)
+        sparql = Path(sparql).read_text(encoding="utf-8-sig", errors="replace")
+    return workspace.query(sparql, seconds, megabytes)
+
+
+COMMANDS = [status, history, validate, score, undo, follow, backbone, export, query]

@@ -1,0 +1,127 @@
+"""Commands that load records."""
+
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ...errors import InputError
+from ...loaders.report import Refusal
+from ...workspace.api import Workspace
+from ..spreadsheet import write_csv
+from .options import in_workspace
+from .output import show, table
+
+if TYPE_CHECKING:
+    from ...workspace.loading import LoadReport
+
+ACTIONS = ("added", "changed", "removed", "unchanged")
+SHOWN_DETAILS = {"added": 3, "changed": 20, "removed": 20}
+DEMO_FOLDER = "competrace-demo"
+files = partial(click.option, multiple=True, metavar="FILE")
+
+
+def _columns(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [text.partition("=") for text in given]
+    if not all(header.strip() for _, _, header in pairs):
+        raise click.BadParameter("write FIELD=HEADER, as in student_id=Matric")
+    return {field.strip().lower(): header.strip() for field, _, header in pairs}
+
+
+@click.command()
+@files("--postings", help="Job postings with skill lists.")
+@files("--courses", help="A course catalogue.")
+@files("--transcripts", help="Students' courses and grades.")
+@click.option(
+    "--column", "columns", multiple=True, metavar="FIELD=HEADER[+HEADER]", callback=_columns, help="Name a column."
+)
+@click.option("--institution", metavar="NAME", help="The institution of rows that name none.")
+@click.option(
+    "--grade-scale",
+    default="letter",
+    metavar="SCALE",
+    help="letter (default), 4.0, percent, ects, french, german or a file.",
+)
+@click.option(
+    "--standard-credits", type=float, metavar="N", help="The credits of a standard course. Default: the commonest."
+)
+@click.option(
+    "--encoder", metavar="MODEL", help="A sentence-transformers model or folder, or 'default'. It is remembered."
+)
+@click.option("--replace", is_flag=True, help="Start the given kinds afresh for these institutions.")
+@click.option("--dry-run", is_flag=True, help="Show what would be added, changed and removed, and stop.")
+@click.option(
+    "--skip-bad-rows",
+    "report_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    metavar="REPORT",
+    help="Load the good rows, and list the others in this CSV file.",
+)
+@in_workspace
+def load(workspace: Workspace, report_file: Path | None, **options: Any) -> None:
+    """Load CSV, TSV or Excel files, validate and rescore, in one commit."""
+    if report_file:
+        _require_writable_report(report_file)
+    report = workspace.load(skip_bad_rows=report_file is not None, **options)
+    _show_report(report, options["dry_run"])
+    if report_file:
+        with report_file.open("w", encoding="utf-8", newline="") as output:
+            write_csv(output, Refusal._fields, report.refusals)
+        click.echo(f"Refused rows ({len(report.refusals):,}) are listed in {report_file}.")
+
+
+def _require_writable_report(path: Path) -> None:
+    """A slip such as `--skip-bad-rows grades.csv` must not overwrite the grades."""
+    try:
+        with path.open("a+b") as existing:
+            existing.seek(0)
+            start = existing.read(100)
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}. Nothing was loaded.") from error
+    if start and ",".join(Refusal._fields).encode() not in start:
+        raise InputError(f"{path} exists and is not a report of refused rows. Name another file. Nothing was loaded.")
+
+
+def _show_report(report: "LoadReport", dry_run: bool) -> None:
+    for file in report.files:
+        counts = f"{file.loaded:,} loaded, {file.merged:,} merged, {len(file.refusals):,} refused"
+        click.echo(f"{file.file}: {file.rows:,} rows of {file.kind}: {counts}")
+        click.echo(
+            "  columns: "
+            + ", ".join(field if field == name else f"{field}={name}" for field, name in file.columns.items())
+        )
+    tally = report.tally
+    if kinds := dict.fromkeys(kind for kind, _ in tally.counts):
+        rows = [{"records": kind} | {action: tally.counts[kind, action] for action in ACTIONS} for kind in kinds]
+        click.echo(table(["records", *ACTIONS], rows))
+    shown = Counter[tuple[str, str]]()
+    for kind, action, record, difference in tally.details:
+        shown[kind, action] += 1
+        if shown[kind, action] <= SHOWN_DETAILS[action] and (dry_run or action != "added"):
+            click.echo(f"  {action}: {record}" + (f" ({difference})" if difference else ""))
+    for note in report.notes:
+        click.echo(note)
+    click.echo(
+        "Dry run: nothing was stored." if dry_run else "Stored and scored." if report.committed else "Nothing changed."
+    )
+
+
+@click.command()
+@click.option("--no-serve", is_flag=True, help="Load the example and show it in the terminal only.")
+@partial(in_workspace, default=DEMO_FOLDER)
+def demo(workspace: Workspace, no_serve: bool) -> None:
+    """Load the built-in, made-up example and show what competrace does."""
+    click.echo("The example's college, students and postings are all made up.")
+    workspace.load_example()
+    for command, answer in (
+        ('rank "data scientist"', workspace.rank("data scientist")),
+        ('explain E001 "data scientist"', workspace.explain("E001", "data scientist")),
+        ('gaps E001 "data scientist"', workspace.gaps("E001", "data scientist")),
+    ):
+        click.echo(f'\n$ competrace {command} --top 5 --workspace "{workspace.folder}"')
+        show(answer, "table", 5)
+
+
+COMMANDS = [demo, load]

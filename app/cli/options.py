@@ -1,0 +1,52 @@
+"""The options that commands share."""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from ...workspace.answer import Answer
+from ...workspace.api import Workspace
+from .output import show
+from .progress import ProgressBars
+
+Command = Callable[..., Any]
+
+
+def in_workspace(command: Command, default: str | None = None) -> Command:
+    """Adds --workspace, and passes the command that Workspace first."""
+
+    @click.option(
+        "--workspace", metavar="DIR", help=f"Default: $COMPETRACE_WORKSPACE, or ./{default or 'competrace-workspace'}."
+    )
+    @wraps(command)
+    def run(workspace: str | None, **options: Any) -> Any:
+        context, bars = click.get_current_context(), ProgressBars()
+        context.call_on_close(bars.close)
+        named = workspace or context.find_root().params.get("workspace") or os.environ.get("COMPETRACE_WORKSPACE")
+        return command(Workspace(named or default, bars), **options)
+
+    return run
+
+
+def lists(*, whole: bool = False) -> Callable[[Callable[..., Answer]], Command]:
+    """Adds --workspace, --format and --top to a command that returns an Answer, and shows that."""
+
+    def decorate(command: Callable[..., Answer]) -> Command:
+        @click.option(
+            "--format", "layout", type=click.Choice(["table", "csv", "json"]), default="table", help="Default: table."
+        )
+        @click.option("--top", type=click.IntRange(min=0), metavar="N", help="Show the first N rows; 0 shows all.")
+        @in_workspace
+        @wraps(command)
+        def run(workspace: Workspace, layout: str, top: int | None, **options: Any) -> None:
+            answer = command(workspace, **options)
+            show(answer, layout, top, whole=whole)
+            if answer.failed:
+                raise SystemExit(1)
+
+        return run
+
+    return decorate

@@ -1,0 +1,67 @@
+"""Answers on stdout as a table, CSV or JSON, with their notes on stderr."""
+
+import json
+import shutil
+import sys
+import textwrap
+from itertools import zip_longest
+from typing import Any
+
+import click
+
+from ...workspace.answer import Answer
+from ..spreadsheet import write_csv
+
+TABLE_ROWS = 20
+NARROWEST = 12
+PLAIN_NUMBERS = ("credits", "value")
+
+
+def show(answer: Answer, layout: str, top: int | None, *, whole: bool = False) -> None:
+    """With no `top`, CSV and JSON hold every row, and a table the first twenty unless it is to be `whole`."""
+    limit = TABLE_ROWS if top is None and layout == "table" and not whole else top
+    rows = answer[: limit or None]
+    if layout == "json":
+        click.echo(json.dumps(rows, ensure_ascii=False, indent=1))
+    elif layout == "csv":
+        write_csv(sys.stdout, answer.columns, (row.values() for row in rows))
+    elif rows:
+        click.echo(table(answer.columns, rows))
+    sys.stdout.flush()
+    more = (
+        [f"{len(rows)} of {len(answer):,} rows; --top 0 shows all."] if top is None and len(rows) < len(answer) else []
+    )
+    for note in (*more, *answer.notes):
+        click.echo(note, err=True)
+
+
+def _text(column: str, value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:g}" if column in PLAIN_NUMBERS else f"{value:.3f}"
+    return "" if value is None else "".join(letter if letter.isprintable() else " " for letter in str(value))
+
+
+def table(columns: list[str], rows: list[dict[str, Any]]) -> str:
+    """Columns that are empty throughout are left out, and in a terminal the widest are wrapped to fit."""
+    cells = {column: [column, *(_text(column, row[column]) for row in rows)] for column in columns}
+    cells = {column: texts for column, texts in cells.items() if any(texts[1:])} or cells
+    numeric = {column for column in cells if all(isinstance(row[column], int | float | None) for row in rows)}
+    widths = {column: max(map(len, texts)) for column, texts in cells.items()}
+    if sys.stdout.isatty():
+        for _ in range(sum(widths.values()) + 2 * len(widths) - shutil.get_terminal_size().columns):
+            widest = max(widths, key=widths.__getitem__)
+            widths[widest] -= widths[widest] > NARROWEST
+    lines = []
+    for texts in zip(*cells.values()):
+        wrapped = (
+            textwrap.wrap(text, width) if len(text) > width else [text] for text, width in zip(texts, widths.values())
+        )
+        for parts in zip_longest(*wrapped, fillvalue=""):
+            aligned = (
+                part.rjust(widths[name]) if name in numeric else part.ljust(widths[name])
+                for name, part in zip(cells, parts)
+            )
+            lines.append("  ".join(aligned).rstrip())
+    return "\n".join([click.style(lines[0], bold=True), *lines[1:]])

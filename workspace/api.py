@@ -1,0 +1,217 @@
+"""The Python API. The command line and the web app do nothing that is not here."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import replace as with_fields
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+from pyoxigraph import RdfFormat, Store
+
+from ..embeddings.vectors import Progress, silent
+from ..errors import InputError, WorkspaceError
+from ..store.generations import KEPT_GENERATIONS, Generations
+from ..store.view import View
+from . import listing
+from .answer import Answer
+from .explaining import explain
+from .gaps import gaps
+from .lookup import find_student, find_target
+from .ranking import rank, scored_students
+from .reader import Reader
+from .yardstick import Yardstick
+
+if TYPE_CHECKING:
+    from .loading import LoadReport
+
+DEFAULT_FOLDER = "competrace-workspace"
+EXAMPLE = Path(__file__).parent.parent / "example"
+EXAMPLE_INSTITUTION = "Example College (made up)"
+SYNTAXES = {
+    "nquads": RdfFormat.N_QUADS,
+    "trig": RdfFormat.TRIG,
+    "turtle": RdfFormat.TURTLE,
+    "jsonld": RdfFormat.JSON_LD,
+}
+Location = str | os.PathLike[str]
+Files = Location | Iterable[Location]
+
+
+def _paths(files: Files) -> list[Path]:
+    return [Path(files)] if isinstance(files, str | os.PathLike) else [Path(file) for file in files]
+
+
+class Workspace:
+    """A folder that holds one graph. Each call sees the latest commit; all failures are CompetraceErrors."""
+
+    def __init__(self, folder: Location | None = None, progress: Progress = silent) -> None:
+        self.folder = Path(folder or os.environ.get("COMPETRACE_WORKSPACE") or DEFAULT_FOLDER).expanduser().resolve()
+        self.generations = Generations(self.folder)
+        self._progress = progress
+        self._opened: tuple[str, Reader] | None = None
+
+    def reader(self) -> Reader:
+        """The latest commit, which stays as it is for as long as the reader is kept."""
+        opened = self._opened
+        if opened is None or opened[0] != self.generations.current():
+            snapshot = self.generations.open()
+            if snapshot is None:
+                raise WorkspaceError(
+                    f"Nothing is loaded in {self.folder}. Start with `competrace load`, or name another --workspace."
+                )
+            opened = self._opened = snapshot.name, Reader(snapshot, self.folder, self._progress)
+        return opened[1]
+
+    def load(
+        self,
+        *,
+        postings: Files = (),
+        courses: Files = (),
+        transcripts: Files = (),
+        columns: Mapping[str, str] | None = None,
+        institution: str | None = None,
+        grade_scale: str = "letter",
+        encoder: Location | None = None,
+        standard_credits: float | None = None,
+        replace: bool = False,
+        dry_run: bool = False,
+        skip_bad_rows: bool = False,
+    ) -> "LoadReport":
+        """Merge files by key, validate and rescore, in one commit."""
+        from ..loaders.sheets import clean
+        from ..loaders.table import ReadOptions
+        from .loading import Load
+
+        options = ReadOptions(columns or {}, clean(institution or "") or None, grade_scale)
+        load = Load(_paths(postings), _paths(courses), _paths(transcripts), options, encoder, standard_credits)
+        load.require_clean(skip_bad_rows)
+        report = load.report
+        if dry_run:
+            load.compare(self.reader().view if self.generations.current() else View(Store()), replace)
+            return report
+        report.committed = self._commit(
+            lambda: f"load: {report.tally.summary() or 'settings changed'}",
+            edit=lambda draft: load.write(draft, replace),
+            adjust=load.adjust,
+            files=report.files,
+        )
+        return report
+
+    def load_example(self) -> "LoadReport":
+        """Load the built-in, made-up college, unless that would mix it with other records."""
+        if self.generations.current() and EXAMPLE_INSTITUTION not in self.reader().institutions.values():
+            raise WorkspaceError(
+                f"{self.folder} holds other records. Give the made-up example a --workspace of its own."
+            )
+        return self.load(
+            postings=EXAMPLE / "postings.csv",
+            courses=EXAMPLE / "courses.csv",
+            transcripts=EXAMPLE / "transcripts.csv",
+            institution=EXAMPLE_INSTITUTION,
+        )
+
+    def score(self) -> bool:
+        """Derive everything afresh; returns whether that changed anything."""
+        self.reader()
+        return self._commit(lambda: "score", everything=True)
+
+    def follow(self, target: str) -> bool:
+        """Store a target's supports and scores, and keep them current."""
+        yardstick = self._yardstick(self.reader(), target)
+        followed = yardstick.target.posting or yardstick.target.iri
+        return self._commit(
+            lambda: f"follow: {yardstick.target.label}",
+            adjust=lambda settings: with_fields(settings, followed=settings.followed | {followed}),
+        )
+
+    def use_backbone(self, name: str) -> bool:
+        from ..loaders.ontology import BACKBONES
+
+        if name not in BACKBONES:
+            raise InputError(f'There is no backbone "{name}". Choose {" or ".join(BACKBONES)}.')
+        return self._commit(lambda: f"backbone: {name}", adjust=lambda settings: with_fields(settings, backbone=name))
+
+    def undo(self, commit: int | None = None) -> dict[str, Any]:
+        """Take back the latest commit, and return its row of the history. With `commit`, only if it is that one."""
+        self.reader()
+        with self.generations.writing():
+            latest = self.history()[0]
+            if commit not in (None, latest["commit"]):
+                raise WorkspaceError(f"The latest commit is now {latest['commit']}, not {commit}. Nothing was undone.")
+            if len(self.generations.lineage()) == 1 and latest["commit"] > 1:
+                raise WorkspaceError(
+                    f"Only the last {KEPT_GENERATIONS} states are kept, and this is the oldest of them."
+                )
+            self.generations.step_back()
+            self._opened = None
+        return latest
+
+    def status(self) -> Answer:
+        reader = self.reader()
+        settings = reader.settings
+        rows = [("workspace", str(self.folder)), ("commits", len(self.history()))]
+        rows += [(kind, int(count)) for kind, count in reader.view.select("counts")]
+        rows += [("encoder", reader.vectors.model), ("backbone", settings.backbone)]
+        rows += [
+            (f"standard credits, {reader.institutions[iri]}", credits)
+            for iri, credits in reader.standard_credits.items()
+        ]
+        return Answer("item value", rows)
+
+    def history(self) -> Answer:
+        return Answer(
+            "commit time change files", ((int(row[0]), *row[1:]) for row in self.reader().view.select("history"))
+        )
+
+    def validate(self, reference: bool = False) -> Answer:
+        """What breaks the shapes. With `reference`, by pyshacl, which is slower."""
+        from ..store.validation import violations
+
+        return Answer("node message", violations(self.reader().view, reference=reference, progress=self._progress))
+
+    def export(self, output: IO[bytes], syntax: str = "nquads") -> None:
+        self.reader().view.export(output, SYNTAXES[syntax])
+
+    def targets(self) -> Answer:
+        rows = ((target.code, target.label, target.postings, target.followed) for target in self.reader().targets)
+        return Answer("target label postings followed", rows)
+
+    def courses(self) -> Answer:
+        return listing.courses(self.reader())
+
+    def demands(self, target: str) -> Answer:
+        return listing.demands(self._yardstick(self.reader(), target))
+
+    def supports(self, target: str) -> Answer:
+        return listing.supports(self._yardstick(self.reader(), target))
+
+    def rank(self, target: str, by: str = "fit") -> Answer:
+        reader = self.reader()
+        found = find_target(reader, target)
+        return rank(reader, found, scored_students(reader, found), by)
+
+    def explain(self, student: str, target: str) -> Answer:
+        reader = self.reader()
+        return explain(find_student(reader, student), self._yardstick(reader, target))
+
+    def gaps(self, student: str, target: str) -> Answer:
+        reader = self.reader()
+        return gaps(find_student(reader, student), self._yardstick(reader, target))
+
+    def query(self, sparql: str, seconds: float = 30, megabytes: int = 1024) -> Answer:
+        """Run SPARQL, or a worked question by name, in a process that is stopped at the limits."""
+        from .querying import run_query
+
+        self.reader()
+        return run_query(self.folder, sparql, seconds, megabytes)
+
+    def _yardstick(self, reader: Reader, target: str) -> Yardstick:
+        return Yardstick(reader, find_target(reader, target))
+
+    def _commit(self, summary: Any, **how: Any) -> bool:
+        from .commit import commit
+
+        try:
+            return commit(self.generations, self._progress, summary, **how)
+        except OSError as error:
+            raise WorkspaceError(f"{self.folder} could not be written: {error}. It is as it was before.") from error

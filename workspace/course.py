@@ -1,0 +1,101 @@
+"""A course as it is scored: what catalogue and transcripts say of it, and its locked path."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from ..store.terms import Iri, ct, describe, local_name
+from ..store.view import Record
+
+
+class Basis(StrEnum):
+    """The best text that there is for a course."""
+
+    DESCRIPTION = "Description"
+    TITLE = "Title"
+    SUBJECT = "SubjectName"
+    NOTHING = "NoText"
+
+    @property
+    def usable(self) -> bool:
+        return self in (Basis.DESCRIPTION, Basis.TITLE)
+
+    @property
+    def trust(self) -> float:
+        return 1.0 if self.usable else 0.4 if self is Basis.SUBJECT else 0.0
+
+
+class Level(StrEnum):
+    INTRODUCTORY = "Introductory"
+    UNDERGRADUATE = "Undergraduate"
+    GRADUATE = "Graduate"
+
+
+class Course(NamedTuple):
+    """`identity` is shared by cross-listed codes and by the topics of one code. `text` starts with `heading`."""
+
+    iri: Iri
+    identity: Iri
+    institution: Iri
+    code: str
+    title: str
+    heading: str
+    text: str
+    basis: Basis
+    level: Level = Level.UNDERGRADUATE
+    credits: float | None = None
+    catalogued: bool = False
+    topic_varies: bool = True
+    is_topic: bool = False
+    prerequisites: str = ""
+    overlaps: tuple[Iri, ...] = ()
+    domain: str = ""
+    pci: float | None = None
+    domain_support: float = 0.0
+
+    @property
+    def department(self) -> str:
+        return self.code[: next((n for n, character in enumerate(self.code) if character.isdigit()), 0)].strip().upper()
+
+    @classmethod
+    def of(cls, iri: Iri, record: Record) -> "Course":
+        return cls(
+            iri,
+            record.iri("sameCourseAs") or record.iri("topicOf") or iri,
+            record.iri("institution"),
+            record.one("courseCode"),
+            record.one("title"),
+            record.one("heading") or record.one("title"),
+            record.one("teachingText"),
+            Basis(local_name(record.one("textBasis"))),
+            Level(local_name(record.one("level"))),
+            record.number("credits"),
+            record.one("catalogued") == "true",
+            record.one("topicVaries") == "true",
+            "topicOf" in record,
+            record.one("prerequisiteText"),
+            tuple(map(Iri, record.all("overlaps"))),
+            record.one("domain"),
+            record.number("pci"),
+            record.number("domainSupport") or 0.0,
+        )
+
+    def triples(self) -> list[str]:
+        """All but the path, which placement writes."""
+        return describe(
+            self.iri,
+            a=ct("Topic" if self.is_topic else "Course"),
+            topicOf=self.identity if self.is_topic else None,
+            sameCourseAs=self.identity if not self.is_topic and self.identity != self.iri else None,
+            institution=self.institution,
+            courseCode=self.code,
+            title=self.title,
+            heading=self.heading if self.heading != self.title else None,
+            teachingText=self.text,
+            textBasis=ct(self.basis),
+            level=ct(self.level),
+            credits=self.credits,
+            catalogued=self.catalogued,
+            topicVaries=self.topic_varies or None,
+            prerequisiteText=self.prerequisites,
+            overlaps=self.overlaps,
+        )

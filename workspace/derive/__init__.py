@@ -1,0 +1,1 @@
+"""The steps that compute derived graphs from the loaded ones."""

@@ -1,0 +1,136 @@
+"""Makes one course of each code from the catalogue and the transcripts, and one topic of each other title it has."""
+
+import re
+from collections import defaultdict
+
+from ...embeddings.course_text import CourseText, read_description, says_something
+from ...loaders.catalogue import Entry
+from ...loaders.courses import abbreviates, same_topic, sibling_course
+from ...loaders.transcripts import Listing, digest
+from ...store.terms import Iri, mint_for
+from ...store.view import View
+from ..course import Basis, Course
+from ..sources import stored_entries, stored_listings
+from .levels import Numbering, stated_level
+
+TOPICS_TITLE = re.compile(r"\b(?:topics?|seminar|special stud|(?:independent|individual|directed) \w+)", re.I)
+TELLING_CHARACTERS = 80
+
+
+def resolve_courses(view: View) -> tuple[dict[Iri, Course], dict[Iri, Iri]]:
+    """Returns the courses and topics, and the topic of each listing that has one."""
+    entries = stored_entries(view)
+    texts = {iri: read_description(entry.description or "") for iri, entry in entries.items()}
+    courses = {iri: _catalogued(entries, texts, iri, identity) for iri, identity in _identities(entries, texts).items()}
+    topics = {}
+    for listing in sorted(stored_listings(view), key=lambda found: (-len(found.title), -len(found.subject), found)):
+        listed = _listed(listing)
+        course = courses.setdefault(listing.course, listed)
+        if _is_topic(listed, course):
+            iri = Iri(f"{mint_for('topic', listing.course)}/{digest(listed.text, listed.basis.value)}")
+            courses.setdefault(
+                iri, listed._replace(iri=iri, identity=course.identity, is_topic=True, credits=course.credits)
+            )
+            topics[listing.iri] = iri
+    return _with_levels(courses, entries, texts), topics
+
+
+def _is_topic(listed: Course, course: Course) -> bool:
+    """A course that no catalogue describes is read from each student's own title, so no student's fit rests on another's."""
+    if not course.catalogued or not course.basis.usable:
+        return (listed.text, listed.basis) != (course.text, course.basis) and (
+            listed.basis.usable or not course.catalogued
+        )
+    return course.topic_varies and listed.basis.usable and not abbreviates(listed.title, course.title)
+
+
+def _teaching(title: str, sentences: tuple[str, ...], subject: str) -> tuple[str, str, Basis]:
+    heading = title if says_something(title) else ""
+    if sentences:
+        return heading, " ".join([f"{heading}." if heading else "", *sentences]).strip(), Basis.DESCRIPTION
+    if heading:
+        return heading, heading, Basis.TITLE
+    if says_something(subject) and not re.fullmatch(r"[A-Z&]{1,5}", subject):
+        return "", subject, Basis.SUBJECT
+    return "", "", Basis.NOTHING
+
+
+def _listed(listing: Listing) -> Course:
+    heading, text, basis = _teaching(listing.title, (), listing.subject)
+    return Course(
+        listing.course,
+        listing.course,
+        listing.institution,
+        listing.code,
+        listing.title,
+        heading or listing.title,
+        text,
+        basis,
+    )
+
+
+def _catalogued(entries: dict[Iri, Entry], texts: dict[Iri, CourseText], iri: Iri, identity: Iri) -> Course:
+    own, main = entries[iri], entries[identity]
+    title = own.title or ""
+    heading, text, basis = _teaching(main.title or "", texts[identity].sentences, main.subject or "")
+    overlaps = {sibling_course(iri, code) for code in texts[iri].overlaps + texts[identity].overlaps} - {iri}
+    return Course(
+        iri,
+        identity,
+        own.institution,
+        own.code,
+        title,
+        heading or title,
+        text,
+        basis,
+        credits=own.credits,
+        catalogued=True,
+        topic_varies=texts[identity].topic_varies or bool(TOPICS_TITLE.search(title)) or not basis.usable,
+        prerequisites=own.prerequisites
+        or texts[iri].prerequisite_text
+        or main.prerequisites
+        or texts[identity].prerequisite_text,
+        overlaps=tuple(sorted(overlaps & entries.keys())),
+    )
+
+
+def _identities(entries: dict[Iri, Entry], texts: dict[Iri, CourseText]) -> dict[Iri, Iri]:
+    """For each code, the best described of the codes that are the same course."""
+    families = {iri: {iri} for iri in entries}
+
+    def join(first: Iri, second: Iri) -> None:
+        family = families[first] | families[second]
+        families.update(dict.fromkeys(family, family))
+
+    twins: dict[object, list[Iri]] = defaultdict(list)
+    for iri, entry in entries.items():
+        text, title = texts[iri], entry.title or ""
+        for code in text.same_as + text.overlaps:
+            other = entries.get(sibling_course(iri, code))
+            if other and (code in text.same_as or (title and title.casefold() == (other.title or "").casefold())):
+                join(iri, other.course)
+        if len("".join(text.sentences)) >= TELLING_CHARACTERS and not text.topic_varies:
+            twins[entry.institution, text.sentences].append(iri)
+    for first, *others in twins.values():
+        for other in others:
+            departments = {re.sub(r"\d.*", "", entries[iri].code) for iri in (first, other)}
+            if len(departments) > 1 and same_topic(entries[first].title or "", entries[other].title or ""):
+                join(first, other)
+    return {
+        iri: min(family, key=lambda code: (-len("".join(texts[code].sentences)), code))
+        for iri, family in families.items()
+    }
+
+
+def _with_levels(
+    courses: dict[Iri, Course], entries: dict[Iri, Entry], texts: dict[Iri, CourseText]
+) -> dict[Iri, Course]:
+    codes: dict[Iri, list[str]] = defaultdict(list)
+    for course in courses.values():
+        codes[course.institution].append(course.code)
+    numberings = {institution: Numbering.of(own) for institution, own in codes.items()}
+    stated = {iri: stated_level(entry.level or "", texts[iri].graduate_only) for iri, entry in entries.items()}
+    return {
+        iri: course._replace(level=numberings[course.institution].level(course.code, stated.get(iri)))
+        for iri, course in sorted(courses.items())
+    }

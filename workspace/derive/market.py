@@ -1,0 +1,122 @@
+"""From postings to targets: their skills with locked paths, their demands and the paper's importance factors."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+
+import numpy as np
+
+from ...embeddings.skill_vectors import skill_vectors
+from ...scoring.importance import importance_factor, requirement_share
+from ...store.draft import Draft
+from ...store.terms import Iri, ct, describe, mint_for
+from ..demands import SkillCount, domain_mass, posting_target_iri, weigh
+from ..reader import Reader
+from ..sources import stored_postings
+from .job_types import JobType, commonest, group_postings, seniority, skills_of
+from .placement import Path, lock
+
+FOLLOWED_BY_DEFAULT = 10
+
+
+def derive_market(reader: Reader, draft: Draft) -> set[Iri]:
+    postings = stored_postings(draft)
+    job_types = group_postings(postings, reader.glossary)
+    skills = {skill.iri: skill for job_type in job_types for skill in skills_of(job_type, reader.glossary)}
+    paths: dict[str, Path] = {}
+    if skills:
+        vectors = skill_vectors(list(skills.values()), skills, reader.vectors)
+        paths = dict(zip(skills, lock(reader, vectors, [skill.domain for skill in skills.values()])))
+    lines = [line for iri, path in paths.items() for line in path.triples(iri)]
+    for skill in skills.values():
+        if skill.iri not in reader.glossary.entries:
+            lines += describe(skill.iri, a=ct(skill.kind), label=skill.label, seenWith=map(Iri, skill.seen_with))
+    followed = reader.settings.followed
+    demanding = [job_type for job_type in job_types if any(job_type.skills_of.values())]
+    scored = {
+        job_type.iri for n, job_type in enumerate(demanding) if n < FOLLOWED_BY_DEFAULT or job_type.iri in followed
+    }
+    placed: set[Iri] = set()
+    for job_type in job_types:
+        members = list(job_type.skills_of)
+        lines += describe(job_type.iri, identifier=job_type.code, label=job_type.label, followed=job_type.iri in scored)
+        lines += _target_triples(reader, job_type.iri, job_type, members, paths)
+        for iri in members:
+            posting = postings[iri]
+            lines += describe(iri, jobType=job_type.iri)
+            if iri not in placed:
+                placed.add(iri)
+                lines += describe(
+                    iri, seniority=ct(seniority(posting.title, job_type.code if posting.job_types else ""))
+                )
+                if iri in followed and job_type.skills_of[iri]:
+                    target, label = posting_target_iri(posting.identifier), posting.title or job_type.label
+                    lines += describe(
+                        target,
+                        identifier=posting.identifier,
+                        label=label,
+                        followed=True,
+                        narrows=job_type.iri,
+                        posting=iri,
+                    )
+                    lines += _target_triples(reader, target, job_type, [iri], paths)
+    return draft.replace("market", lines + _importance_triples(reader, demanding, paths))
+
+
+def _counts(job_type: JobType, members: Iterable[Iri], paths: dict[str, Path]) -> list[SkillCount]:
+    counts = Counter(skill for posting in members for skill in job_type.skills_of[posting])
+    return [
+        SkillCount(skill, commonest(job_type.spellings[skill]), count, paths[skill].branch.domain.iri, paths[skill].pci)
+        for skill, count in sorted(counts.items())
+    ]
+
+
+def _target_triples(
+    reader: Reader, target: Iri, job_type: JobType, members: list[Iri], paths: dict[str, Path]
+) -> list[str]:
+    lines = describe(target, a=ct("Target"), postingCount=len(members))
+    for demand in weigh(_counts(job_type, members, paths), reader.branches):
+        node = mint_for("demand", target, demand.iri)
+        lines += describe(node, a=ct("Demand"), demandOf=target, label=demand.label, weight=demand.weight)
+        if demand.is_skill:
+            lines += describe(
+                node, skill=demand.iri, postingCount=demand.postings, spelling=job_type.spellings[demand.iri]
+            )
+        else:
+            lines += describe(node, domain=demand.iri)
+    for iri, count in Counter(found for posting in members for found in job_type.requirements_of[posting]).items():
+        spellings = job_type.spellings[iri]
+        node = mint_for("requirement", target, iri)
+        lines += describe(
+            node,
+            a=ct("Requirement"),
+            requirementOf=target,
+            label=commonest(spellings),
+            spelling=spellings,
+            postingCount=count,
+        )
+    return lines
+
+
+def _importance_triples(reader: Reader, job_types: list[JobType], paths: dict[str, Path]) -> list[str]:
+    if not job_types:
+        return []
+    mass = np.array(
+        [domain_mass(_counts(job_type, job_type.skills_of, paths), reader.branches) for job_type in job_types]
+    )
+    category = np.unique([branch.category.iri for branch in reader.branches.values()], return_inverse=True)[1]
+    share = requirement_share(mass, category)
+    lines = []
+    for job_type, *rows in zip(job_types, mass.tolist(), share.tolist(), importance_factor(share).tolist()):
+        for domain, (own_mass, own_share, factor) in zip(reader.branches, zip(*rows)):
+            if own_mass > 0:
+                lines += describe(
+                    mint_for("importance", job_type.iri, domain),
+                    a=ct("Importance"),
+                    importanceFor=job_type.iri,
+                    domain=Iri(domain),
+                    requirementMass=own_mass,
+                    requirementShare=own_share,
+                    importanceFactor=None if math.isnan(factor) else factor,
+                )
+    return lines

@@ -1,0 +1,73 @@
+"""Derives again whatever depends on a change, and nothing else."""
+
+from dataclasses import dataclass, field
+
+from ...loaders.transcripts import Transcript
+from ...store.draft import Draft
+from ...store.terms import Iri, describe
+from ..reader import Reader
+from .curriculum import resolve_courses
+from .market import derive_market
+from .placement import place_courses
+from .relevance import derive_relevance, derive_supports
+from .scores import derive_scores
+
+
+@dataclass
+class Changes:
+    everything: bool = False
+    postings: bool = False
+    catalogue: bool = False
+    listed_courses: set[Iri] = field(default_factory=set)
+    transcripts: dict[Iri, Transcript] = field(default_factory=dict)
+    removed_students: set[Iri] = field(default_factory=set)
+
+
+def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
+    courses = _derive_courses(reader, draft) if _courses_may_differ(reader, changes) else set()
+    market = bool(derive_market(reader, draft)) if changes.everything or changes.postings else False
+    if changes.everything or courses or market:
+        courses |= set(map(_code_of, derive_supports(reader, draft)))
+        derive_relevance(reader, draft)
+    standards = bool(_derive_standards(reader, draft))
+    students = changes.transcripts.keys() | changes.removed_students
+    if changes.everything or market or standards:
+        students |= {Iri(row.student) for row in draft.select("internal/students")}
+    else:
+        students |= {Iri(row.student) for row in draft.select("internal/students_of_courses", course=courses)}
+    derive_scores(reader, draft, sorted(students), changes.transcripts)
+
+
+def _courses_may_differ(reader: Reader, changes: Changes) -> bool:
+    """How transcripts name a catalogued course matters only where its topic varies."""
+    if changes.everything or changes.catalogue:
+        return True
+    known = reader.courses(changes.listed_courses)
+    return any(iri not in known or known[iri].topic_varies for iri in changes.listed_courses)
+
+
+def _derive_courses(reader: Reader, draft: Draft) -> set[Iri]:
+    """Returns the codes whose course, or one of whose topics, changed."""
+    courses, topics = resolve_courses(draft)
+    placed, lines = place_courses(reader, courses)
+    reader.know_courses(placed)
+    lines += [line for course in placed.values() for line in course.triples()]
+    lines += [line for listing, topic in topics.items() for line in describe(listing, countsAs=topic)]
+    return {_code_of(subject) for subject in draft.replace("courses", lines)}
+
+
+def _code_of(subject: Iri) -> Iri:
+    """The IRIs of a course's listings, topics and supports all start with its key."""
+    base, _, key = subject.partition("/id/")
+    return Iri(f"{base}/id/course/{'/'.join(key.split('/')[1:3])}")
+
+
+def _derive_standards(reader: Reader, draft: Draft) -> set[Iri]:
+    """The standard course is the user's choice, or the commonest credit value in the catalogue, or else in transcripts."""
+    lines = []
+    for institution in reader.institutions:
+        credits = reader.settings.standard_credits.get(institution)
+        for query in ("internal/catalogue_credits", "internal/attempt_credits"):
+            credits = credits or next((row.credits for row in draft.select(query, institution=institution)), None)
+        lines += describe(institution, standardCredits=float(credits or 1))
+    return draft.replace("standards", lines)

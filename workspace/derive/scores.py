@@ -1,0 +1,83 @@
+"""Writes each student's standing, and their scores for the followed targets."""
+
+import numpy as np
+
+from ...loaders.transcripts import Transcript
+from ...store.draft import Draft
+from ...store.terms import Iri, ct, describe, mint_for
+from ...store.view import lines_of
+from ..reader import Reader
+from ..sources import stored_transcripts
+from ..standing import Standing, standings
+from ..yardstick import Yardstick
+
+STUDENTS_PER_BATCH = 500
+STORED_CONTRIBUTIONS = 5
+
+
+def derive_scores(reader: Reader, draft: Draft, students: list[Iri], at_hand: dict[Iri, Transcript]) -> None:
+    """`at_hand` holds transcripts that need not be read back. A student with no transcript loses their scores."""
+    if not students:
+        return
+    yardsticks = [Yardstick(reader, target) for target in reader.targets if target.followed]
+    for start in range(0, len(students), STUDENTS_PER_BATCH):
+        reader.progress("Scoring students", start, len(students))
+        batch = students[start : start + STUDENTS_PER_BATCH]
+        transcripts = [at_hand[student] for student in batch if student in at_hand]
+        transcripts += stored_transcripts(draft, [student for student in batch if student not in at_hand]).values()
+        found = standings(reader, transcripts)
+        scores = []
+        for yardstick in yardsticks:
+            yardstick.prepare(study.course for standing in found for study in standing.studies)
+            scores += [line for standing in found for line in _score_triples(standing, yardstick)]
+        standing_lines = [line for standing in found for line in _standing_triples(standing)]
+        draft.change("standing", lines_of(draft.construct("internal/standing_lines", student=batch)), standing_lines)
+        draft.change("scores", lines_of(draft.construct("internal/score_lines", student=batch)), scores)
+    reader.progress("Scoring students", len(students), len(students))
+
+
+def _standing_triples(standing: Standing) -> list[str]:
+    lines = describe(
+        standing.transcript.student,
+        gpa=standing.gpa,
+        creditsEarned=standing.credits,
+        textShare=standing.text_share,
+        stage=standing.stage,
+        relVol=standing.relvol,
+        meanPci=standing.mean_pci,
+    )
+    for study in standing.studies:
+        lines += describe(study.iri, standing=ct(study.status))
+    for study in standing.counted:
+        if study.credits != study.attempt.credits:
+            lines += describe(study.iri, countedCredits=study.credits)
+    return lines
+
+
+def _score_triples(standing: Standing, yardstick: Yardstick) -> list[str]:
+    student, target = standing.transcript.student, yardstick.target.iri
+    coverage, projected, competency, profile = yardstick.assess(standing)
+    score = mint_for("score", student, target)
+    lines = describe(
+        score,
+        a=ct("Score"),
+        scoreOf=student,
+        scoreFor=target,
+        fit=coverage.fit,
+        projectedFit=projected,
+        **competency._asdict(),
+    )
+    contributions = coverage.by_course(len(standing.counted))
+    for index in np.argsort(-contributions, kind="stable")[:STORED_CONTRIBUTIONS]:
+        if contributions[index] > 0:
+            study = standing.counted[index]
+            node = mint_for("contribution", study.iri, target)
+            lines += describe(
+                node, a=ct("Contribution"), partOf=score, course=study.course.iri, amount=float(contributions[index])
+            )
+    for group, value in profile.items():
+        if value:
+            lines += describe(
+                mint_for("profile", score, group), a=ct("GroupProfile"), partOf=score, group=Iri(group), amount=value
+            )
+    return lines

@@ -1,0 +1,45 @@
+"""Finds which of the workspace's courses support which skills."""
+
+from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..embeddings.glossary import Kind, Skill
+from ..embeddings.skill_vectors import skill_vectors
+from ..embeddings.supports import SupportFinder
+from ..store.terms import Iri
+from .course import Course
+from .reader import Reader
+
+
+class Link(NamedTuple):
+    course: Iri
+    skill: Iri
+    strength: float
+    method: str
+    matched: str
+
+
+def find_links(reader: Reader, skills: Collection[Iri], courses: Sequence[Course]) -> Iterator[Link]:
+    courses = [course for course in courses if course.text]
+    if not courses or not skills:
+        return
+    known = reader.glossary.entries | _unlisted(reader, skills)
+    known |= _unlisted(reader, {Iri(other) for iri in skills for other in known[iri].seen_with})
+    wanted = [known[iri] for iri in sorted(skills)]
+    texts = [course.text for course in courses]
+    units = reader.vectors.of(texts, "Encoding courses")
+    finder = SupportFinder([course.heading for course in courses], texts, units, reader.glossary, reader.vectors)
+    trust = np.array([course.basis.trust for course in courses])
+    for skill, supports in zip(wanted, finder.supports(wanted, skill_vectors(wanted, known, reader.vectors), trust)):
+        for course, strength, method, matched in supports:
+            yield Link(courses[course].iri, Iri(skill.iri), strength, method, matched)
+
+
+def _unlisted(reader: Reader, skills: Collection[Iri]) -> dict[str, Skill]:
+    records = reader.view.records("market", (iri for iri in skills if iri not in reader.glossary.entries))
+    return {
+        iri: Skill(iri, record.one("label"), Kind.UNLISTED, seen_with=record.all("seenWith"))
+        for iri, record in records.items()
+    }

@@ -1,0 +1,168 @@
+"""The load use case: read the files, work out what differs, and write just that."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from dataclasses import replace as with_fields
+from pathlib import Path
+
+from ..errors import InputError
+from ..loaders.catalogue import Entry, read_catalogue
+from ..loaders.columns import check_named, header_key
+from ..loaders.courses import MAX_CREDITS, institution_iri
+from ..loaders.postings import Posting, read_postings
+from ..loaders.report import FileReport, Refusal, RefusedRowsError
+from ..loaders.table import ReadOptions
+from ..loaders.transcripts import Transcript, grade_iri, grade_triples, read_transcripts
+from ..store.draft import Draft
+from ..store.terms import Iri, ct, describe, subject_of
+from ..store.view import View
+from .derive.pipeline import Changes
+from .merging import Revision, Tally, revise_catalogue, revise_postings
+from .merging_transcripts import revise_transcripts
+from .settings import Settings
+
+STUDENTS_PER_WRITE = 1000
+
+
+@dataclass
+class LoadReport:
+    files: list[FileReport]
+    tally: Tally = field(default_factory=Tally)
+    committed: bool = False
+
+    @property
+    def refusals(self) -> list[Refusal]:
+        return [refusal for file in self.files for refusal in file.refusals]
+
+    @property
+    def notes(self) -> list[str]:
+        return [f"{file.file}: {note}" for file in self.files for note in file.notes] + self.tally.notes
+
+
+class Load:
+    def __init__(
+        self,
+        postings: Sequence[Path],
+        courses: Sequence[Path],
+        transcripts: Sequence[Path],
+        options: ReadOptions,
+        encoder: str | os.PathLike[str] | None = None,
+        standard_credits: float | None = None,
+    ) -> None:
+        if not (postings or courses or transcripts or encoder or standard_credits):
+            raise InputError("Name something to load: --postings, --courses or --transcripts.")
+        if standard_credits is not None and not 0 < standard_credits <= MAX_CREDITS:
+            raise InputError(f"--standard-credits must be above 0 and at most {MAX_CREDITS}.")
+        self._encoder = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder) if encoder else None
+        self._standard_credits = standard_credits
+        check_named(options.columns)
+        self._postings = [read_postings(path, options) for path in postings]
+        self._catalogues = [read_catalogue(path, options) for path in courses]
+        self._transcripts = [read_transcripts(path, options) for path in transcripts]
+        self.report = LoadReport([file.report for file in (*self._postings, *self._catalogues, *self._transcripts)])
+        self.institutions = {
+            institution_iri(name): name
+            for file in (*self._catalogues, *self._transcripts)
+            for name in sorted(file.institutions)
+        }
+        if standard_credits and not self.institutions:
+            name = options.institution_of({})
+            self.institutions = {institution_iri(name): name}
+        for name, header in options.columns.items():
+            if not any(header_key(file.columns.get(name, "")) == header_key(header) for file in self.report.files):
+                raise InputError(
+                    f'--column {name}={header}: no file that has this field has "{header}". Nothing was loaded.'
+                )
+
+    def require_clean(self, skip_bad_rows: bool) -> None:
+        """Bad rows may be skipped, but not a file that has no others."""
+        hopeless = any(file.refusals and not file.loaded for file in self.report.files)
+        if self.report.refusals and (hopeless or not skip_bad_rows):
+            raise RefusedRowsError(self.report.refusals, can_skip=not hopeless)
+
+    def adjust(self, settings: Settings) -> Settings:
+        chosen = dict.fromkeys(self.institutions, self._standard_credits) if self._standard_credits else {}
+        return with_fields(
+            settings,
+            encoder=self._encoder or settings.encoder,
+            standard_credits={**settings.standard_credits, **chosen},
+        )
+
+    def compare(self, view: View, replace: bool) -> tuple[Revision[Posting], Revision[Entry], Revision[Transcript]]:
+        tally = self.report.tally
+        return (
+            revise_postings(view, self._postings, replace, tally),
+            revise_catalogue(view, self._catalogues, replace, tally),
+            revise_transcripts(view, self._transcripts, replace, tally),
+        )
+
+    def write(self, draft: Draft, replace: bool) -> Changes:
+        postings, entries, transcripts = self.compare(draft, replace)
+        for graph, revision in (("postings", postings), ("catalogue", entries)):
+            old, new = (
+                [line for record in side.values() for line in record.triples()] for side in (revision.old, revision.new)
+            )
+            draft.change(graph, old, new)
+        known = draft.records("institutions")
+        named = (
+            describe(iri, a=ct("Institution"), label=name)
+            for iri, name in self.institutions.items()
+            if iri not in known
+        )
+        draft.change("institutions", [], [line for lines in named for line in lines])
+        self._note_unjoined(draft)
+        return Changes(
+            postings=bool(postings),
+            catalogue=bool(entries),
+            listed_courses=_write_transcripts(draft, transcripts),
+            transcripts=transcripts.new,
+            removed_students=transcripts.old.keys() - transcripts.new.keys(),
+        )
+
+    def _note_unjoined(self, draft: Draft) -> None:
+        """A catalogue under one institution's name does nothing for transcripts under another's."""
+        rows = draft.select("internal/institution_records")
+        lacking = [row.name for row in rows if row.students == "true" and row.catalogue == "false"]
+        unused = [row.name for row in rows if row.students == "false" and row.catalogue == "true"]
+        if lacking and unused and self.institutions:
+            self.report.tally.notes.append(
+                f'The transcripts of "{lacking[0]}" have no catalogue, and the catalogue of "{unused[0]}" has no students. '
+                "If they are one institution, undo this load and repeat it with the same --institution for both."
+            )
+
+
+def _write_transcripts(draft: Draft, revision: Revision[Transcript]) -> set[Iri]:
+    """Returns the courses that gained or lost a listing."""
+    students = sorted(revision.old.keys() | revision.new.keys())
+    for start in range(0, len(students), STUDENTS_PER_WRITE):
+        batch = students[start : start + STUDENTS_PER_WRITE]
+        old, new = (
+            {line for student in batch if student in side for line in side[student].triples()}
+            for side in (revision.old, revision.new)
+        )
+        draft.change("transcripts", old, new)
+        gone = {subject_of(line) for line in old - new if "-ns#type> <" in line}
+        draft.change("standing", draft.lines_about("standing", gone), [])
+    before, after = _shared(revision.old), _shared(revision.new)
+    fresh = after.keys() - before.keys()
+    fresh -= draft.records("listings", fresh).keys()
+    unused = {row.node for row in draft.select("internal/unreferenced", node=before.keys() - after.keys())}
+    draft.change(
+        "listings",
+        (line for iri in unused for line in before[iri][1]),
+        (line for iri in fresh for line in after[iri][1]),
+    )
+    return {course for iri in fresh | unused if (course := (after.get(iri) or before[iri])[0])}
+
+
+def _shared(transcripts: dict[Iri, Transcript]) -> dict[Iri, tuple[Iri | None, list[str]]]:
+    """The listings and grades that attempts point to, each with its course, if it has one, and its triples."""
+    attempts = [attempt for transcript in transcripts.values() for attempt in transcript.attempts]
+    listings = {
+        listing.iri: (listing.course, listing.triples()) for listing in {attempt.listing for attempt in attempts}
+    }
+    return {
+        **listings,
+        **{grade_iri(grade): (None, grade_triples(grade)) for grade in {attempt.grade for attempt in attempts}},
+    }

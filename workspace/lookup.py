@@ -1,0 +1,60 @@
+"""Finds a student or a target by what a person would type."""
+
+import difflib
+from collections.abc import Iterable
+
+from ..errors import NotFoundError
+from ..loaders.sheets import clean
+from ..store.terms import Iri, mint
+from .demands import posting_target_iri
+from .derive.job_types import job_type_iri
+from .reader import Reader, Target
+from .sources import stored_postings, stored_transcripts
+from .standing import Standing, standings
+
+
+def _not_found(kind: str, name: str, known: Iterable[str], source: str) -> NotFoundError:
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    if not by_folded:
+        return NotFoundError(f"There is no {kind} yet. Load some with: competrace load --{source} FILE")
+    near = (
+        difflib.get_close_matches(name.casefold(), by_folded, 3, 0.6)
+        or [key for key in by_folded if name.casefold() in key][:3]
+    )
+    suggestions = " or ".join(f'"{by_folded[key]}"' for key in near)
+    return NotFoundError(f'There is no {kind} "{name}".' + (f" Did you mean {suggestions}?" if near else ""))
+
+
+def find_target(reader: Reader, name: str) -> Target:
+    """A job type by its code or label, or one posting by its id."""
+    name = clean(name)
+    wanted = (job_type_iri(name), posting_target_iri(name), name)
+    if found := next((target for iri in wanted for target in reader.targets if target.iri == iri), None):
+        return found
+    for iri, posting in stored_postings(reader.view, [mint("posting", name)]).items():
+        own = reader.view.records("market", [iri])[iri].all("jobType")
+        job_type = min(
+            (target for target in reader.targets if target.iri in own),
+            key=lambda target: (-target.postings, target.iri),
+        )
+        return Target(posting_target_iri(name), name, posting.title or job_type.label, 1, False, job_type.iri, iri)
+    raise _not_found("target", name, (target.label for target in reader.targets), "postings")
+
+
+def find_student(reader: Reader, name: str) -> Standing:
+    """By id, or by INSTITUTION/ID where institutions share an id."""
+    name = clean(name)
+    candidates: list[Iri] = []
+    for label in reader.institutions.values():
+        prefix = f"{label.casefold()}/"
+        identifiers = [name, name[len(prefix) :]] if name.casefold().startswith(prefix) else [name]
+        candidates += [mint("student", label.casefold(), identifier.upper()) for identifier in identifiers]
+    found = list(stored_transcripts(reader.view, candidates).values())
+    if len(found) > 1:
+        choices = " or ".join(f'"{reader.institutions[each.institution]}/{each.identifier}"' for each in found)
+        raise NotFoundError(f'Several institutions have a student "{name}". Say which: {choices}.')
+    if not found:
+        raise _not_found(
+            "student", name, (row.identifier for row in reader.view.select("internal/students")), "transcripts"
+        )
+    return standings(reader, found)[0]

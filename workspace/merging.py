@@ -1,0 +1,125 @@
+"""What loading would add, change and remove among postings and catalogue entries."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Generic, NamedTuple, TypeVar
+
+from ..loaders.catalogue import Catalogue, Entry
+from ..loaders.courses import institution_iri
+from ..loaders.postings import Posting, Postings
+from ..store.terms import Iri, graph_iri
+from ..store.view import View
+from .sources import stored_entries, stored_postings
+
+MAX_DETAILS = 1000
+T = TypeVar("T")
+
+
+class Detail(NamedTuple):
+    kind: str
+    action: str
+    record: str
+    difference: str
+
+
+@dataclass
+class Tally:
+    """Counts by kind of record and by action (added, changed, removed, unchanged), and the first details of each."""
+
+    counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    details: list[Detail] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def count(self, kind: str, action: str, record: str, difference: str = "") -> None:
+        self.counts[kind, action] += 1
+        if self.counts[kind, action] <= MAX_DETAILS:
+            self.details.append(Detail(kind, action, record, difference))
+
+    def summary(self) -> str:
+        parts = (
+            f"{kind} {action}: {n:,}" for (kind, action), n in sorted(self.counts.items()) if action != "unchanged"
+        )
+        return ", ".join(parts)
+
+
+@dataclass
+class Revision(Generic[T]):
+    """The records that differ, before and after. One that is only in `old` is removed."""
+
+    old: dict[Iri, T] = field(default_factory=dict)
+    new: dict[Iri, T] = field(default_factory=dict)
+
+    def __bool__(self) -> bool:
+        return bool(self.old or self.new)
+
+    def tally(
+        self, kind: str, name: Callable[[T], str], fields: Callable[[T], Mapping[str, object]], tally: Tally
+    ) -> None:
+        for iri, record in (self.old | self.new).items():
+            if iri in self.old and iri in self.new:
+                tally.count(kind, "changed", name(record), difference(fields(self.old[iri]), fields(record)))
+            else:
+                tally.count(kind, "added" if iri in self.new else "removed", name(record))
+
+
+def difference(old: Mapping[str, object], new: Mapping[str, object]) -> str:
+    return "; ".join(
+        f"{name}: {_short(old[name])} -> {_short(value)}" for name, value in new.items() if value != old[name]
+    )
+
+
+def _short(value: object) -> str:
+    text = (
+        ", ".join(sorted(value))
+        if isinstance(value, frozenset)
+        else f"{value:g}"
+        if isinstance(value, float)
+        else value
+    )
+    return str(text or "(none)") if len(str(text)) <= 60 else f"{str(text)[:57]}..."
+
+
+def stored_digests(view: View, graph: str) -> dict[Iri, str]:
+    return {Iri(record): digest for record, digest in view.select("internal/digests", graph=graph_iri(graph))}
+
+
+def revise_postings(view: View, files: list[Postings], replace: bool, tally: Tally) -> Revision[Posting]:
+    if not files:
+        return Revision()
+    incoming: dict[Iri, Posting] = {}
+    digests = stored_digests(view, "postings")
+    retitled = 0
+    for file in files:
+        retitled += sum(
+            iri in incoming and incoming[iri].title != posting.title for iri, posting in file.postings.items()
+        )
+        incoming |= file.postings
+    new = {iri: posting for iri, posting in incoming.items() if digests.get(iri) != posting.digest()}
+    old = stored_postings(view, (iri for iri in digests if iri in new or (replace and iri not in incoming)))
+    revision = Revision(old, new)
+    revision.tally("postings", lambda posting: posting.title or posting.identifier, Posting._asdict, tally)
+    tally.counts["postings", "unchanged"] = len(incoming) - len(new)
+    if retitled := retitled + sum(
+        not replace and iri in new and new[iri].title != was.title for iri, was in old.items()
+    ):
+        tally.notes.append(
+            f"Postings that replace one with the same id but another title: {retitled:,}. If two sources share ids, "
+            "give them different ones, as with --column posting_id=SOURCE+ID."
+        )
+    return revision
+
+
+def revise_catalogue(view: View, files: list[Catalogue], replace: bool, tally: Tally) -> Revision[Entry]:
+    if not files:
+        return Revision()
+    stored = stored_entries(view)
+    afresh = {institution_iri(name) for file in files for name in file.institutions} if replace else set()
+    merged = {iri: entry for iri, entry in stored.items() if entry.institution not in afresh}
+    for iri, entry in (item for file in files for item in file.entries.items()):
+        merged[iri] = entry.over(merged.get(iri) or Entry(iri, entry.institution, "", "", None, "", "", "", ""))
+    new = {iri: entry for iri, entry in merged.items() if stored.get(iri) != entry}
+    revision = Revision({iri: entry for iri, entry in stored.items() if merged.get(iri) != entry}, new)
+    revision.tally("courses", lambda entry: entry.code, Entry._asdict, tally)
+    tally.counts["courses", "unchanged"] = len({iri for file in files for iri in file.entries} - new.keys())
+    return revision

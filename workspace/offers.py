@@ -1,0 +1,83 @@
+"""The courses that a student could sensibly take next, and what each would add to their fit."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ..embeddings.course_text import prerequisite_choices
+from ..loaders.courses import sibling_course
+from ..loaders.grades import Outcome
+from ..scoring import fit
+from ..scoring.paths import Floats
+from ..store.terms import Iri
+from .course import Course, Level
+from .standing import COUNTED, ZERO_CREDIT, Standing
+from .yardstick import Yardstick
+
+PAST_THE_BASICS = 3
+
+
+class Offers:
+    def __init__(self, standing: Standing, yardstick: Yardstick) -> None:
+        self._standing, self._yardstick = standing, yardstick
+        self._passed = [
+            study.course for study in standing.studies if study.status in (COUNTED, ZERO_CREDIT, Outcome.IN_PROGRESS)
+        ]
+        graduate = sum(course.level is Level.GRADUATE for course in self._passed) > len(self._passed) / 2
+        relevant = [
+            course for course in yardstick.relevant_courses if course.institution == standing.transcript.institution
+        ]
+        catalogued = any(course.catalogued for course in relevant)
+        self.at_institution = [course for course in relevant if not course.is_topic and course.catalogued == catalogued]
+        taken = [study.course for study in standing.studies]
+        identities = {course.identity for course in taken}
+        titles = {course.title.casefold() for course in self._passed if course.title}
+        advanced = Counter(course.department for course in self._passed if course.level is not Level.INTRODUCTORY)
+        barred = self._done | self._presupposed | {iri for course in self._passed for iri in course.overlaps}
+        self.courses = [
+            course
+            for course in self.at_institution
+            if (course.level is Level.GRADUATE) == graduate
+            and course.basis.usable
+            and course.credits != 0
+            and course.identity not in identities
+            and barred.isdisjoint((course.iri, course.identity))
+            and self._done.isdisjoint(course.overlaps)
+            and course.title.casefold() not in titles
+            and not (course.level is Level.INTRODUCTORY and advanced[course.department] >= PAST_THE_BASICS)
+        ]
+        self.supports = yardstick.supports(self.courses)
+
+    @cached_property
+    def _done(self) -> set[Iri]:
+        return {iri for course in self._passed for iri in (course.iri, course.identity)}
+
+    @cached_property
+    def _presupposed(self) -> set[Iri]:
+        """The prerequisites of what the student has passed."""
+        return {
+            sibling_course(course.identity, code)
+            for course in self._passed
+            for codes in prerequisite_choices(course.prerequisites)
+            for code in codes
+        }
+
+    def credits(self, course: Course) -> float:
+        return course.credits or self._standing.standard
+
+    def gains(self, held: fit.Coverage) -> Floats:
+        """Per offered course, at a B."""
+        size = fit.course_size(np.array([self.credits(course) for course in self.courses]), self._standing.standard)
+        return fit.gains(held, self.supports, fit.PASS_POINTS, size, self._yardstick.weight, self._yardstick.breadth)
+
+    def unmet_prerequisites(self, course: Course, planned: Sequence[Course] = ()) -> str:
+        done = self._done | {iri for other in planned for iri in (other.iri, other.identity)}
+        unmet = []
+        for codes in prerequisite_choices(course.prerequisites):
+            named = [sibling_course(course.identity, code) for code in codes]
+            known = self._yardstick.reader.courses(named).values()
+            if done.isdisjoint([*named, *(other.identity for other in known)]):
+                unmet.append(" or ".join(dict.fromkeys(codes)))
+        return "; ".join(unmet)

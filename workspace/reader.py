@@ -1,0 +1,119 @@
+"""One state of the graph, read into memory as far as it is asked for."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from ..embeddings.backbone import Branch, Node
+from ..embeddings.glossary import Glossary, Kind, Skill
+from ..embeddings.vectors import Progress, Vectors, silent
+from ..store.terms import Iri, ct, local_name
+from ..store.view import View
+from .course import Course
+from .settings import Settings
+
+
+class Target(NamedTuple):
+    """A job type, or one `posting` of a job type."""
+
+    iri: Iri
+    code: str
+    label: str
+    postings: int
+    followed: bool
+    job_type: Iri
+    posting: Iri | None = None
+
+
+class Reader:
+    def __init__(self, view: View, root: Path, progress: Progress = silent) -> None:
+        self.view, self.root, self.progress = view, root, progress
+        self._courses: dict[Iri, Course] = {}
+        self._has_all_courses = False
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings.read(self.view)
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        return Vectors(self.root / "vectors", self.settings.encoder, self.progress)
+
+    @cached_property
+    def branches(self) -> dict[str, Branch]:
+        """By domain. A class is a category, a group or a domain by its depth under ct:Competency."""
+        records = self.view.records("backbone")
+        nodes = {iri: Node(iri, r.one("label"), r.one("definition"), r.all("example")) for iri, r in records.items()}
+        parent = {iri: record.iri("subClassOf") for iri, record in records.items()}
+        chains = ((iri, group, parent.get(group, Iri())) for iri, group in parent.items())
+        return {
+            domain: Branch(nodes[domain], nodes[group], nodes[category])
+            for domain, group, category in chains
+            if parent.get(category) == ct("Competency")
+        }
+
+    @cached_property
+    def glossary(self) -> Glossary:
+        return Glossary(
+            Skill(
+                iri,
+                record.one("prefLabel"),
+                Kind(local_name(record.one("type"))),
+                record.all("altLabel"),
+                record.one("definition"),
+                record.all("topic"),
+                record.all("broader"),
+                record.one("inDomain"),
+            )
+            for iri, record in self.view.records("glossary").items()
+            if "prefLabel" in record
+        )
+
+    @cached_property
+    def institutions(self) -> dict[Iri, str]:
+        return {iri: record.one("label") for iri, record in self.view.records("institutions").items()}
+
+    @cached_property
+    def standard_credits(self) -> dict[Iri, float]:
+        return {iri: float(record.one("standardCredits")) for iri, record in self.view.records("standards").items()}
+
+    @cached_property
+    def topics(self) -> dict[Iri, Iri]:
+        """By listing."""
+        return {Iri(listing): Iri(topic) for listing, topic in self.view.select("internal/topics")}
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        return [
+            Target(
+                Iri(row.target),
+                row.code,
+                row.label,
+                int(row.postings),
+                row.followed == "true",
+                Iri(row.jobType or row.target),
+                Iri(row.posting) or None,
+            )
+            for row in self.view.select("targets")
+        ]
+
+    def all_courses(self) -> dict[Iri, Course]:
+        """Courses and topics, in the order of their IRIs."""
+        if not self._has_all_courses:
+            self.know_courses(self._read_courses(None))
+        return self._courses
+
+    def courses(self, wanted: Iterable[Iri]) -> dict[Iri, Course]:
+        """Those of the wanted courses that exist."""
+        wanted = list(wanted)
+        if not self._has_all_courses and (missing := set(wanted) - self._courses.keys()):
+            self._courses.update(self._read_courses(missing))
+        return {iri: self._courses[iri] for iri in wanted if iri in self._courses}
+
+    def know_courses(self, courses: dict[Iri, Course]) -> None:
+        self._courses, self._has_all_courses = dict(sorted(courses.items())), True
+
+    def _read_courses(self, wanted: Iterable[Iri] | None) -> dict[Iri, Course]:
+        records = self.view.records("courses", wanted)
+        return {iri: Course.of(iri, record) for iri, record in records.items() if "textBasis" in record}

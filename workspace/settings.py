@@ -1,0 +1,45 @@
+"""The choices that a workspace remembers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from ..store.terms import Iri, ct, describe, mint
+from ..store.view import Record, View
+
+NODE = mint("settings", "workspace")
+# Raise this with any change to what is derived: the next commit in each workspace then derives everything again.
+METHOD_VERSION = "1"
+
+
+@dataclass(frozen=True)
+class Settings:
+    encoder: str = "default"
+    backbone: str = "default"
+    followed: frozenset[Iri] = frozenset()
+    standard_credits: Mapping[Iri, float] = field(default_factory=dict)
+    basis: str = ""
+
+    @classmethod
+    def read(cls, view: View) -> "Settings":
+        records = view.records("settings")
+        own = records.pop(NODE, Record())
+        return cls(
+            own.one("encoder") or cls.encoder,
+            own.one("backboneName") or cls.backbone,
+            frozenset(map(Iri, own.all("follows"))),
+            {institution: float(record.one("chosenStandardCredits")) for institution, record in records.items()},
+            own.one("basis"),
+        )
+
+    def triples(self) -> list[str]:
+        lines = describe(
+            NODE,
+            a=ct("Settings"),
+            encoder=self.encoder,
+            backboneName=self.backbone,
+            follows=self.followed,
+            basis=self.basis,
+        )
+        for institution, credits in self.standard_credits.items():
+            lines += describe(institution, chosenStandardCredits=float(credits))
+        return lines

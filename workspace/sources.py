@@ -1,0 +1,65 @@
+"""Loaded records, read back from the store in the form that the loaders give them."""
+
+from collections.abc import Collection, Iterable
+
+from ..loaders.catalogue import Entry
+from ..loaders.grades import Grade, Outcome
+from ..loaders.postings import Posting
+from ..loaders.transcripts import Attempt, Listing, Transcript
+from ..store.terms import Iri, local_name
+from ..store.view import Record, View
+
+
+def stored_entries(view: View) -> dict[Iri, Entry]:
+    return {
+        record.iri("course"): Entry(
+            record.iri("course"),
+            record.iri("institution"),
+            record.one("courseCode"),
+            record.one("title"),
+            record.number("credits"),
+            *map(record.one, ("subject", "description", "prerequisiteText", "levelText")),
+        )
+        for record in view.records("catalogue").values()
+    }
+
+
+def stored_postings(view: View, postings: Iterable[Iri] | None = None) -> dict[Iri, Posting]:
+    return {
+        iri: Posting(
+            record.one("identifier"),
+            record.one("title"),
+            frozenset(record.get("jobTypeName", ())),
+            frozenset(record.get("skillName", ())),
+        )
+        for iri, record in view.records("postings", postings).items()
+    }
+
+
+def stored_listings(view: View) -> list[Listing]:
+    return [_listing(record) for record in view.records("listings").values() if "course" in record]
+
+
+def stored_transcripts(view: View, students: Collection[Iri]) -> dict[Iri, Transcript]:
+    transcripts = {
+        iri: Transcript(iri, record.iri("institution"), record.one("identifier"), record.one("programme"))
+        for iri, record in view.records("transcripts", students).items()
+    }
+    rows = view.select("internal/attempts", student=transcripts)
+    shared = view.records("listings", {Iri(iri) for row in rows for iri in (row.listing, row.grade)})
+    listings = {iri: _listing(record) for iri, record in shared.items() if "course" in record}
+    grades = {iri: _grade(record) for iri, record in shared.items() if "outcome" in record}
+    for student, listing, grade, term, credits in rows:
+        attempt = Attempt(listings[listing], term, grades[grade], float(credits) if credits else None)
+        transcripts[student].attempts.append(attempt)
+    return transcripts
+
+
+def _listing(record: Record) -> Listing:
+    return Listing(
+        record.iri("course"), record.iri("institution"), *map(record.one, ("courseCode", "title", "subject"))
+    )
+
+
+def _grade(record: Record) -> Grade:
+    return Grade(record.one("label"), Outcome(local_name(record.one("outcome"))), record.number("points"))

@@ -1,0 +1,163 @@
+"""Which of a student's attempts count, and why the others do not."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..loaders.academic_terms import term_order
+from ..loaders.courses import same_topic
+from ..loaders.grades import Outcome
+from ..loaders.transcripts import Attempt, Listing, Transcript
+from ..scoring.competency import credit_weighted_mean, relevant_volume
+from ..scoring.fit import PASS_POINTS, course_size
+from ..store.terms import Iri
+from .course import Course
+from .reader import Reader
+
+COUNTED, SUPERSEDED, ZERO_CREDIT = "Counted", "Superseded", "ZeroCredit"
+REASONS = {
+    COUNTED: "counts",
+    SUPERSEDED: "another attempt counts",
+    ZERO_CREDIT: "no credits",
+    Outcome.FAILED: "failed",
+    Outcome.WITHDRAWN: "withdrawn",
+    Outcome.INCOMPLETE: "incomplete",
+    Outcome.AUDITED: "audited",
+    Outcome.UNGRADED: "no grade",
+    Outcome.IN_PROGRESS: "in progress",
+}
+COURSES_PER_STAGE = 10
+LAST_STAGE = 4
+
+
+class Study(NamedTuple):
+    """An attempt as it is scored."""
+
+    iri: Iri
+    attempt: Attempt
+    course: Course
+    credits: float
+    points: float
+    status: str
+
+    @property
+    def title(self) -> str:
+        return self.course.title or self.attempt.listing.subject
+
+
+@dataclass
+class Standing:
+    """`records` has each course once, at its best, failed or not. `projected` takes those in progress as passed."""
+
+    transcript: Transcript
+    standard: float
+    studies: list[Study]
+    records: list[Study]
+    projected: list[Study] | None
+
+    @cached_property
+    def counted(self) -> list[Study]:
+        return [study for study in self.records if study.status == COUNTED]
+
+    @property
+    def credits(self) -> float:
+        return float(sum(study.credits for study in self.counted))
+
+    @property
+    def text_share(self) -> float | None:
+        return (
+            sum(study.credits for study in self.counted if study.course.basis.usable) / self.credits
+            if self.counted
+            else None
+        )
+
+    @property
+    def gpa(self) -> float | None:
+        graded = [study for study in self.records if study.attempt.grade.points is not None]
+        return credit_weighted_mean(
+            np.array([study.points for study in graded]), np.array([study.credits for study in graded])
+        )
+
+    @property
+    def relvol(self) -> float:
+        return relevant_volume(self.record_credits, self.record_pci)
+
+    @property
+    def mean_pci(self) -> float | None:
+        return credit_weighted_mean(self.record_pci, self.record_credits)
+
+    @property
+    def stage(self) -> int:
+        courses = course_size(np.array([study.credits for study in self.counted]), self.standard).sum()
+        return int(np.clip(np.ceil(round(courses, 6) / COURSES_PER_STAGE), 1, LAST_STAGE))
+
+    @cached_property
+    def record_credits(self) -> np.ndarray:
+        return np.array([study.credits for study in self.records], dtype=float)
+
+    @cached_property
+    def record_pci(self) -> np.ndarray:
+        return np.array([study.course.pci or 0.0 for study in self.records], dtype=float)
+
+
+def standings(reader: Reader, transcripts: Iterable[Transcript]) -> list[Standing]:
+    transcripts = list(transcripts)
+    listings = {attempt.listing for transcript in transcripts for attempt in transcript.attempts}
+    scored_as = {listing: reader.topics.get(listing.iri, listing.course) for listing in listings}
+    known = reader.courses(scored_as.values())
+    courses = {listing: known[iri] for listing, iri in scored_as.items()}
+    return [
+        standing_of(transcript, courses, reader.standard_credits[transcript.institution]) for transcript in transcripts
+    ]
+
+
+def standing_of(transcript: Transcript, courses: Mapping[Listing, Course], standard: float) -> Standing:
+    retakes: dict[Iri, list[list[Study]]] = defaultdict(list)
+    for iri, attempt in transcript.named_attempts().items():
+        study = _study(iri, attempt, courses[attempt.listing], standard)
+        topics = retakes[study.course.identity]
+        if same := next((topic for topic in topics if _same_course(topic[0], study)), None):
+            same.append(study)
+        else:
+            topics.append([study])
+    studies, records, projected = [], [], []
+    for attempts in (attempts for topics in retakes.values() for attempts in topics):
+        best = _best(attempts, COUNTED) or _best(attempts, Outcome.FAILED)
+        records += [best] if best and best.credits > 0 else []
+        projected += filter(None, [_best(attempts, COUNTED, Outcome.IN_PROGRESS)])
+        for study in attempts:
+            beaten = study.status == COUNTED and best is not None and study.iri != best.iri
+            studies.append(study._replace(status=SUPERSEDED) if beaten else study)
+    in_progress = any(study.status == Outcome.IN_PROGRESS for study in studies)
+    return Standing(transcript, standard, studies, records, projected if in_progress else None)
+
+
+def _study(iri: Iri, attempt: Attempt, course: Course, standard: float) -> Study:
+    credits = next(value for value in (attempt.credits, course.credits, standard) if value is not None)
+    _, outcome, points = attempt.grade
+    passed = outcome in (Outcome.GRADED, Outcome.PASSED)
+    status = outcome if not passed else COUNTED if credits > 0 else ZERO_CREDIT
+    assumed = PASS_POINTS if outcome in (Outcome.PASSED, Outcome.IN_PROGRESS) else 0.0
+    return Study(iri, attempt, course, credits, assumed if points is None else points, status)
+
+
+def _same_course(first: Study, second: Study) -> bool:
+    if not (first.course.topic_varies or second.course.topic_varies):
+        return True
+    crosslisted = first.attempt.listing.course != second.attempt.listing.course and not (
+        first.course.is_topic or second.course.is_topic
+    )
+    return crosslisted or same_topic(first.attempt.listing.title, second.attempt.listing.title)
+
+
+def _best(attempts: list[Study], *statuses: str) -> Study | None:
+    """The best grade, with the most credits that any such attempt carried, so that a better retake never costs."""
+    eligible = [study for study in attempts if study.status in statuses]
+    if len(eligible) < 2:
+        return next(iter(eligible), None)
+    best = max(eligible, key=lambda study: (study.points, study.credits, term_order(study.attempt.term)))
+    return best._replace(credits=max(study.credits for study in eligible))

@@ -1,0 +1,132 @@
+"""A target made ready to measure students by. Stored scores and those computed on request all come from here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from ..scoring import fit
+from ..scoring.competency import Competency, competency, evidence_relevance, group_profile
+from ..store.terms import Iri, local_name
+from .course import Course
+from .demands import demands_of
+from .linking import Link, find_links
+from .reader import Reader, Target
+from .standing import Standing, Study
+
+NO_IMPORTANCE = (
+    "NTACS, TACS, RCV and GCS have no value: the paper's importance factor measures what a job type demands "
+    "more than the others loaded, and this one has no other to exceed."
+)
+
+
+class Assessment(NamedTuple):
+    coverage: fit.Coverage
+    projected_fit: float | None
+    competency: Competency
+    profile: dict[str, float]
+
+
+def importance_factors(reader: Reader, target: Target) -> dict[str, float]:
+    """By domain; empty where the factor has no value. A single posting takes its job type's."""
+    return {
+        domain: float(factor) for domain, factor in reader.view.select("internal/importance", target=target.job_type)
+    }
+
+
+class Yardstick:
+    def __init__(self, reader: Reader, target: Target, seniorities: Sequence[str] = ()) -> None:
+        self.reader, self.target = reader, target
+        self.demands = demands_of(reader, target, seniorities)
+        if not self.demands:
+            raise InputError(f"No such posting for {target.label} names a skill, so there is nothing to measure by.")
+        self.position = {demand.iri: index for index, demand in enumerate(self.demands)}
+        self.weight = np.array([demand.weight for demand in self.demands])
+        self.breadth = np.array(
+            [fit.SKILL_BREADTH if demand.is_skill else fit.DOMAIN_BREADTH for demand in self.demands]
+        )
+        self._skills = [demand.iri for demand in self.demands if demand.is_skill]
+        self._stored = any(other.followed and other.iri in (target.iri, target.job_type) for other in reader.targets)
+        self._rows: dict[Iri, list[tuple[int, float]]] = {}
+
+    @cached_property
+    def factors(self) -> dict[str, float]:
+        return importance_factors(self.reader, self.target)
+
+    def links(self, courses: Collection[Course]) -> list[Link]:
+        """These courses' supports for the target's skills, with their grounds."""
+        if not self._stored:
+            return list(find_links(self.reader, self._skills, list(courses)))
+        rows = self.reader.view.select("internal/supports_of_courses", course=(course.iri for course in courses))
+        return [
+            Link(Iri(row.course), Iri(row.skill), float(row.strength), local_name(row.method), row.matched)
+            for row in rows
+            if row.skill in self.position
+        ]
+
+    @cached_property
+    def relevant_courses(self) -> list[Course]:
+        """Every course that supports any demand."""
+        view = self.reader.view
+        if self._stored:
+            links = view.select("internal/supports_of_skills", skill=self._skills)
+        else:
+            links = self.links(self.reader.all_courses().values())
+        domains = [demand.iri for demand in self.demands if not demand.is_skill]
+        wanted = {link.course for link in links} | {
+            row.course for row in view.select("internal/courses_in_domains", domain=domains)
+        }
+        courses = list(self.reader.courses(map(Iri, sorted(wanted))).values())
+        self.learn(courses, links)
+        return courses
+
+    def learn(self, courses: Iterable[Course], links: Iterable[Link]) -> None:
+        """Take note of courses and all of their links."""
+        rows: dict[Iri, list[tuple[int, float]]] = defaultdict(list)
+        for link in links:
+            rows[link.course].append((self.position[link.skill], float(link.strength)))
+        for course in courses:
+            domain = self.position.get(Iri(course.domain))
+            own = [(domain, course.domain_support)] if domain is not None and course.domain_support > 0 else []
+            self._rows[course.iri] = rows[course.iri] + own
+
+    def prepare(self, courses: Iterable[Course]) -> None:
+        """Fetch in one go the supports of courses that will be asked for."""
+        unknown = {course.iri: course for course in courses if course.iri not in self._rows}.values()
+        if unknown:
+            self.learn(unknown, self.links(unknown))
+
+    def supports(self, courses: Sequence[Course]) -> fit.Supports:
+        self.prepare(courses)
+        rows = [self._rows[course.iri] for course in courses]
+        pairs = np.array([pair for row in rows for pair in row], dtype=float).reshape(-1, 2)
+        return fit.Supports(
+            np.repeat(np.arange(len(rows)), [len(row) for row in rows]), pairs[:, 0].astype(np.intp), pairs[:, 1]
+        )
+
+    def cover(self, studies: Sequence[Study], standard: float) -> fit.Coverage:
+        size = fit.course_size(np.array([study.credits for study in studies], dtype=float), standard)
+        points = np.array([study.points for study in studies], dtype=float)
+        return fit.cover(self.supports([study.course for study in studies]), points, size, self.weight, self.breadth)
+
+    def assess(self, standing: Standing) -> Assessment:
+        coverage = self.cover(standing.counted, standing.standard)
+        projected = None if standing.projected is None else self.cover(standing.projected, standing.standard).fit
+        if not self.factors:
+            return Assessment(coverage, projected, Competency(None, None, None, None), {})
+        domains = [study.course.domain for study in standing.records]
+        relevance = evidence_relevance(
+            standing.record_pci, np.array([self.factors.get(domain, 0.0) for domain in domains])
+        )
+        scores = competency(np.array([study.points for study in standing.records]), standing.record_credits, relevance)
+        groups = [self.reader.branches[domain].group.iri if domain else "" for domain in domains]
+        names = sorted(set(groups))
+        profile = group_profile(
+            np.array([names.index(group) for group in groups], dtype=np.intp), standing.record_credits, relevance
+        )
+        return Assessment(
+            coverage, projected, scores, {names[index]: value for index, value in profile.items() if names[index]}
+        )
