@@ -1,6 +1,7 @@
 """Separates what a course description says it teaches from its prerequisites and its paperwork."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import takewhile
 
@@ -51,6 +52,7 @@ GRADUATE_ONLY = re.compile(
 class CourseText:
     sentences: tuple[str, ...]
     prerequisite_text: str
+    preparation: str
     same_as: tuple[str, ...]
     overlaps: tuple[str, ...]
     topic_varies: bool
@@ -67,6 +69,11 @@ def codes_in(text: str) -> list[str]:
     return codes
 
 
+def without_codes(text: str, departments: Collection[str]) -> str:
+    """The course CSS 1 is not the language CSS; ISO 9001 stays unless ISO is a department."""
+    return CODE.sub(lambda code: "," if code[1] in departments else code[0], text)
+
+
 def prerequisite_choices(text: str) -> list[list[str]]:
     """Lists of codes, of each of which one is needed."""
     choices = []
@@ -80,11 +87,13 @@ def prerequisite_choices(text: str) -> list[list[str]]:
 
 
 def read_description(description: str) -> CourseText:
-    taught, needed, same_as, overlaps = [], [], [], []
+    taught, needed, advised, same_as, overlaps = [], [], [], [], []
     for sentence in SENTENCE_END.split(ASIDE.sub(r". \1. ", description)):
         sentence, *prerequisites = PREREQUISITES.split(sentence, maxsplit=1)
         needed += [text.strip(" .") for text in prerequisites]
-        sentence = PREPARATION.split(sentence, maxsplit=1)[0].lstrip(" (.").rstrip(" (")
+        sentence, *preparation = PREPARATION.split(sentence, maxsplit=1)
+        advised += [text.strip(" .") for text in preparation]
+        sentence = sentence.lstrip(" (.").rstrip(" (")
         if same := SAME_COURSE.search(sentence):
             same_as += codes_in(same[1])
         elif OVERLAP.search(sentence):
@@ -95,6 +104,7 @@ def read_description(description: str) -> CourseText:
     return CourseText(
         tuple(taught[:MAX_SENTENCES]),
         "; ".join(needed),
+        "; ".join(advised),
         tuple(same_as),
         tuple(overlaps),
         bool(VARYING.search(description)),

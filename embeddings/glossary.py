@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 
-from .phrases import name_key, roots
+from .phrases import PhraseIndex, name_key, roots
 
 CREDENTIAL = re.compile(
     r"\b(?:licen[cs]e[ds]?|licensure|certified|certificat(?:ion|e)s?(?! (?:management|authority))|clearance|degree|diploma"
@@ -40,6 +40,11 @@ class Skill:
     @property
     def names(self) -> tuple[str, ...]:
         return self.label, *self.spellings
+
+    def named_in(self, texts: PhraseIndex) -> dict[int, str]:
+        """The texts that name this skill, each with the name that it uses."""
+        find = texts.naming if self.kind is Kind.TOOL else texts.containing
+        return {number: name for name in reversed(self.names) for number in find(name)}
 
     @property
     def text(self) -> str:

@@ -1,17 +1,19 @@
 """How far each course teaches a skill, from what its text names and what it resembles."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
+from .course_text import without_codes
 from .glossary import Glossary, Kind, Skill
 from .phrases import PhraseIndex, roots
 from .vectors import Matrix, Vectors
 
 TEACHES = 0.5
-KEPT_FROM = 0.15
+KEPT_FROM = 0.22
+FIRST_COURSE_GROUNDWORK = 0.6
 # Signal = cosine + these terms; support rises with it from 0 to UNNAMED_CEILING.
 NAME_BONUS = 0.3
 TOPIC_BONUS = 0.12
@@ -22,6 +24,7 @@ SIGNAL_RAMP = (0.4, 0.86)
 UNNAMED_CEILING = 0.9
 NAMED_TOOL = 0.9
 NAME_NEEDS_COSINE = 0.18
+WORD_NEEDS_COSINE = 0.3
 PREPARES = 0.45
 NAME_ALONE_MARGIN = 0.1
 
@@ -49,14 +52,26 @@ class Teaching(NamedTuple):
 
 class SupportFinder:
     def __init__(
-        self, titles: Sequence[str], texts: Sequence[str], units: Matrix, glossary: Glossary, vectors: Vectors
+        self,
+        titles: Sequence[str],
+        texts: Sequence[str],
+        departments: Collection[str],
+        units: Matrix,
+        glossary: Glossary,
+        vectors: Vectors,
     ) -> None:
-        self._titles, self._texts, self._units = PhraseIndex(titles), PhraseIndex(texts), units
+        self._titles, self._texts, self._units = (
+            PhraseIndex(titles),
+            PhraseIndex([without_codes(text, departments) for text in texts]),
+            units,
+        )
         self._glossary, self._vectors = glossary, vectors
         self._own_vectors: dict[str, Matrix] = {}
         self._taught: dict[str, Teaching] = {}
 
-    def supports(self, skills: Sequence[Skill], vectors: Matrix, trust: Matrix) -> Iterator[list[Support]]:
+    def supports(
+        self, skills: Sequence[Skill], vectors: Matrix, trust: Matrix, introductory: Matrix
+    ) -> Iterator[list[Support]]:
         """A list per skill. `trust` scales each course's support by how far its text can be relied on."""
         choices = [self._glossary.alternatives(skill.label) if skill.kind is Kind.UNLISTED else [] for skill in skills]
         involved = [*skills, *(entry for entries in choices for entry in entries)]
@@ -68,7 +83,8 @@ class SupportFinder:
         )
         for skill, vector, entries in zip(skills, vectors, choices):
             strength, grounds = _best([self._entry(entry) for entry in entries] or [self._teaching(skill, vector)])
-            strength = (strength * trust).round(3)
+            groundwork = np.where(introductory.astype(bool) & (strength < TEACHES), FIRST_COURSE_GROUNDWORK, 1)
+            strength = (strength * trust * groundwork).round(3)
             kept = np.flatnonzero(strength >= KEPT_FROM).tolist()
             yield [
                 Support(course, float(strength[course]), *grounds.get(course, (Method.SIMILAR, ""))) for course in kept
@@ -81,9 +97,11 @@ class SupportFinder:
 
     def _teaching(self, skill: Skill, vector: Matrix) -> Teaching:
         cosine = self._units @ vector
-        find = PhraseIndex.naming if skill.kind is Kind.TOOL else PhraseIndex.containing
-        named = {course: name for name in reversed(skill.names) for course in find(self._texts, name)}
-        named = {course: name for course, name in named.items() if cosine[course] >= NAME_NEEDS_COSINE}
+        named = {
+            course: name
+            for course, name in skill.named_in(self._texts).items()
+            if cosine[course] >= _least_cosine(skill, name)
+        }
         grounds = {course: (Method.NAMED, name) for course, name in named.items()}
         if skill.kind is Kind.UNLISTED:
             cosine = np.minimum(cosine, self._units @ self._own_vectors[skill.iri] + NAME_ALONE_MARGIN)
@@ -98,9 +116,9 @@ class SupportFinder:
         signal[list(named)] += NAME_BONUS
         strength = np.interp(signal, SIGNAL_RAMP, (0, UNNAMED_CEILING))
         if skill.kind is Kind.TOOL:
-            strength = np.minimum(strength, PREPARES)
+            strength = np.where(strength >= TEACHES, PREPARES, 0.0)
             strength[list(named)] = NAMED_TOOL
-        in_title = [course for name in skill.names for course in find(self._titles, name) if course in named]
+        in_title = skill.named_in(self._titles).keys() & named.keys()
         strength[[course for course in in_title if strength[course] >= UNNAMED_CEILING]] = 1.0
         foundations = self._foundations(skill) if skill.kind is Kind.TOOL else []
         return _best([Teaching(strength, grounds), *foundations])
@@ -126,6 +144,11 @@ class SupportFinder:
         for root, weight in rarity.items():
             shared[self._texts.by_root.get(root, [])] += weight
         return shared / max(sum(rarity.values()), LEAST_WORD_MASS)
+
+
+def _least_cosine(skill: Skill, name: str) -> float:
+    """A name counts only in a course that resembles the skill, and an everyday word such as "network" needs more."""
+    return WORD_NEEDS_COSINE if name.isalpha() and skill.kind is not Kind.TOOL else NAME_NEEDS_COSINE
 
 
 def _best(options: list[Teaching]) -> Teaching:

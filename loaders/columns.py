@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..errors import InputError
 
@@ -50,6 +51,7 @@ class Schema:
         return [choices[0] for choices in self.required if not layout.keys() & choices]
 
 
+@lru_cache(maxsize=2048)
 def header_key(header: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", header).casefold().replace("#", "number"))
 
@@ -62,9 +64,10 @@ def check_named(named: Mapping[str, str]) -> None:
 def recognise(headers: Sequence[str], schema: Schema, named: Mapping[str, str]) -> Layout:
     """The columns of each field. The user's names come first, and no column serves two fields, bar a code's subject."""
     position = {header_key(header): index for index, header in reversed(list(enumerate(headers))) if header}
+    literal = {header.casefold() for header in headers}
 
     def locate(name: str) -> tuple[int, ...]:
-        parts = [name] if name.casefold() in map(str.casefold, headers) else name.split("+")
+        parts = [name] if name.casefold() in literal else name.split("+")
         keys = [header_key(part) for part in parts]
         return tuple(position[key] for key in keys) if all(key in position for key in keys) else ()
 

@@ -30,6 +30,8 @@ Rows = Iterator[tuple[int, list[str]]]
 def clean(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
+    if isinstance(cell, str) and cell.isascii() and cell.isprintable():
+        return " ".join(cell.split())
     text = cell.isoformat()[:10] if isinstance(cell, date) else str(cell)
     text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
@@ -49,7 +51,7 @@ class DelimitedText:
         number = 0
         try:
             for number, cells in enumerate(reader, 1):
-                yield number, [clean(cell) for cell in cells]
+                yield number, list(map(clean, cells))
         except csv.Error as error:
             raise InputError(
                 f"{self.name}, row {number + 1}: a quoted cell does not end where it should ({error}). Nothing was loaded.\n"

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ class Listing(NamedTuple):
 
     @property
     def iri(self) -> Iri:
-        return Iri(f"{mint_for('listing', self.course)}/{digest(self.code, self.title, self.subject)}")
+        return _listing_iri(self)
 
     def triples(self) -> list[str]:
         return describe(
@@ -50,13 +51,22 @@ class Listing(NamedTuple):
         )
 
 
+@lru_cache(maxsize=2**16)
+def _listing_iri(listing: Listing) -> Iri:
+    return Iri(f"{mint_for('listing', listing.course)}/{digest(listing.code, listing.title, listing.subject)}")
+
+
 class Attempt(NamedTuple):
     listing: Listing
     term: str
     grade: Grade
     credits: float | None
 
+    def content(self) -> str:
+        return f"{self.listing.iri} {self.credits} {self.term!r} {grade_iri(self.grade)}"
 
+
+@lru_cache(maxsize=4096)
 def grade_iri(grade: Grade) -> Iri:
     return mint("grade", grade.label or "none", grade.outcome if grade.points is None else f"{grade.points:g}")
 
@@ -76,9 +86,10 @@ class Transcript:
     def named_attempts(self) -> dict[Iri, Attempt]:
         """Student, course and term name an attempt; a number tells apart those that share all three."""
         named, seen = {}, Counter[str]()
-        for attempt in sorted(self.attempts, key=lambda attempt: (attempt.listing, repr(attempt[1:]))):
+        own = mint_for("attempt", self.student)
+        for attempt in sorted(self.attempts, key=Attempt.content):
             parts = (
-                mint_for("attempt", self.student),
+                own,
                 attempt.listing.course.rpartition("/")[2],
                 term_key(attempt.term),
             )
@@ -88,7 +99,7 @@ class Transcript:
         return named
 
     def digest(self) -> str:
-        return digest(self.identifier, self.programme, sorted(map(repr, self.attempts)))
+        return digest(self.identifier, self.programme, sorted(map(Attempt.content, self.attempts)))
 
     def triples(self) -> list[str]:
         lines = describe(

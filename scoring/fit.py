@@ -17,6 +17,8 @@ SKILL_SHARE = 2 / 3
 LEAST_DOMAIN_SHARE = 0.025
 SKILL_BREADTH = 1.0
 DOMAIN_BREADTH = 4.0
+OFF_TOPIC_SHARE = 0.75
+ON_TOPIC_WORTH = 0.02
 LARGEST_COURSE = 2.0
 TOP_POINTS = 4.0
 PASS_POINTS = 3.0
@@ -62,6 +64,14 @@ def demand_weights(mentions: Floats, domain_mass: Floats) -> tuple[Floats, Float
     if domain_mass.sum() <= 0:
         return mentions / mentions.sum(), domain_mass
     return SKILL_SHARE * mentions / mentions.sum(), (1 - SKILL_SHARE) * domain_mass / domain_mass.sum()
+
+
+def domain_bearing(skill_worth: float) -> float:
+    """How much of its domain support a course keeps for a target, from its sum of weight * support over the skills.
+
+    Circuits and databases share a domain, but only one of them bears on a data scientist's part of it.
+    """
+    return OFF_TOPIC_SHARE + (1 - OFF_TOPIC_SHARE) * min(skill_worth / ON_TOPIC_WORTH, 1)
 
 
 def cover(supports: Supports, points: Floats, size: Floats, weight: Floats, breadth: Floats) -> Coverage:

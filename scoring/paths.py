@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-LOOSE, FIRM = 0.25, 0.5
+LOOSE, FIRM = 0.22, 0.45
+FIRST_COURSE_DEPTH = 0.55
 
 
 class Paths(NamedTuple):
@@ -23,18 +24,16 @@ class Paths(NamedTuple):
         return (self.s1 + self.s2 + self.s3) / 3
 
 
-def lock_paths(domains: Floats, groups: Floats, categories: Floats, stated: Indices | None = None) -> Paths:
-    """Enter at the most similar domain, or at the stated one where that is not -1, and read off the path above it.
+def lock_paths(domains: Floats, groups: Floats, categories: Floats, favour: Floats | float = 0.0) -> Paths:
+    """Enter at the most similar domain, and read off the path above it. `favour` sways the entry but no similarity.
 
     Each matrix has a row per course or skill. Column k holds its similarity to domain k, its parent or its grandparent.
     """
-    entry = domains.argmax(axis=1)
-    if stated is not None:
-        entry = np.where(stated >= 0, stated, entry)
+    entry = (domains + favour).argmax(axis=1)
     rows = np.arange(len(entry))
     return Paths(entry, domains[rows, entry], groups[rows, entry], categories[rows, entry])
 
 
-def domain_support(s3: Floats) -> Floats:
-    """How firmly a course stands in its entry domain, from 0 to 1."""
-    return np.clip((s3 - LOOSE) / (FIRM - LOOSE), 0, 1)
+def domain_support(s3: float, introductory: bool) -> float:
+    """How firmly a course stands in its entry domain, from 0 to 1. A first course goes only part of the way in."""
+    return min(max((s3 - LOOSE) / (FIRM - LOOSE), 0), 1) * (FIRST_COURSE_DEPTH if introductory else 1)

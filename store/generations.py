@@ -96,7 +96,7 @@ class Generations:
         (folder / "readers").touch()
         if lineage:
             _clone(self._folder / lineage[-1] / "store", folder / "store")
-        draft = Draft(Store(str(folder / "store")))
+        draft = Draft(Store(str(folder / "store")), starts_empty=not lineage)
         try:
             yield draft
             draft.store.flush()

@@ -43,6 +43,7 @@ class Iri(str):
 Value = str | float | int | bool | Literal
 
 
+@lru_cache
 def ct(name: str) -> Iri:
     return Iri(PREFIXES["ct"] + name)
 
@@ -78,10 +79,12 @@ def mint_for(kind: str, *owners: str) -> Iri:
     return Iri(f"{BASE}/id/{kind}/{'/'.join(keys)}")
 
 
+@lru_cache(maxsize=2**14)
 def _foreign_key(iri: str) -> str:
     return _segment(iri.removeprefix(f"{BASE}/").replace("/", "~").replace("#", "~"))
 
 
+@lru_cache(maxsize=2**14, typed=True)
 def term(value: Value) -> str:
     if isinstance(value, Iri):
         return f"<{value}>"
@@ -102,10 +105,13 @@ def describe(subject: str, /, **properties: Value | Iterable[Value] | None) -> l
     """One line per value. A name is in ct: unless it is borrowed; None and "" give no line."""
     lines = []
     for name, given in properties.items():
-        if given is None or given == "":
-            continue
-        values = (given,) if isinstance(given, Value) else given
-        lines += [f"<{subject}> {_predicate(name)} {term(value)} ." for value in values]
+        if type(given) is Iri:
+            lines.append(f"<{subject}> {_predicate(name)} <{given}> .")
+        elif isinstance(given, Value):
+            if given != "":
+                lines.append(f"<{subject}> {_predicate(name)} {term(given)} .")
+        elif given is not None:
+            lines += [f"<{subject}> {_predicate(name)} {term(value)} ." for value in given]
     return lines
 
 

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from pyoxigraph import RdfFormat, parse
+
 from ..errors import ShapeError
 from .draft import Draft
-from .terms import Iri
+from .terms import PREFIXES, Iri
 from .view import View
 
 SHAPES = Path(__file__).parent.parent / "shapes"
@@ -25,9 +27,20 @@ def _shapes() -> bytes:
     return b"\n".join(path.read_bytes() for path in sorted(SHAPES.glob("*.ttl")))
 
 
+@cache
+def _constrained_properties() -> frozenset[bytes]:
+    """Every term that a shape mentions. No shape is closed, so a triple with any other property cannot break one."""
+    mentioned = {str(quad.object) for quad in parse(_shapes(), RdfFormat.TURTLE)}
+    return frozenset(
+        name.encode() for name in (*mentioned, f"<{PREFIXES['rdf']}type>", f"<{PREFIXES['rdfs']}subClassOf>")
+    )
+
+
 def _fast(data: bytes) -> Iterator[Violation]:
     import shifty
 
+    constrained = _constrained_properties()
+    data = b"\n".join(line for line in data.split(b"\n") if line and line.split(b" ", 2)[1] in constrained)
     result = shifty.PreparedValidator(_shapes()).validate_algebra(data, graph_mode="data", infer=False)
     for violation in result.violations:
         for reason in violation.reasons:
@@ -73,7 +86,11 @@ def violations(
 
 def require_conformance(draft: Draft, progress: Callable[[str, int, int], None]) -> None:
     """Check what the draft touched, and whatever still points to something that it removed."""
-    referrers = {Iri(row.node) for row in draft.select("internal/referrers", removed=draft.untyped)}
-    if found := violations(draft, referrers.union(*draft.touched.values()), progress=progress):
+    if draft.whole is not None:
+        found = sorted(set(_fast("\n".join(draft.whole).encode())))
+    else:
+        referrers = {Iri(row.node) for row in draft.select("internal/referrers", removed=draft.untyped)}
+        found = violations(draft, referrers.union(*draft.touched.values()), progress=progress)
+    if found:
         listed = "".join(f"\n  {node}: {message}" for node, message in found[:10])
         raise ShapeError(f"The change breaks the shapes in {len(found)} places, so nothing was stored.{listed}")

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import defaultdict, namedtuple
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import IO, Any, cast
 
 from pyoxigraph import NamedNode, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat, Store, serialize
@@ -40,38 +40,40 @@ class View:
 
     def select(self, name: str, /, **parameters: Bindings) -> list[Any]:
         """Rows as named tuples of text, with "" where a variable is unbound."""
-        solutions = cast(QuerySolutions, self._run(name, parameters))
-        text = (solutions.serialize(format=QueryResultsFormat.CSV) or b"").decode()
-        rows = csv.reader(io.StringIO(text, newline=""))
+        rows = _rows(self._run(bind(name, **parameters)))
         row_type = namedtuple("row_type", next(rows))  # pyright: ignore[reportUntypedNamedTuple]
         return [row_type._make(row or [""]) for row in rows]
 
     def records(self, graph: str, subjects: Iterable[Iri] | None = None) -> dict[Iri, Record]:
         """What a graph says of the given subjects, or of all, in the order of their IRIs."""
         found: dict[str, Record] = defaultdict(Record)
-        if subjects is None:
-            rows = self.select("internal/graph_contents", graph=graph_iri(graph))
-        else:
-            rows = self.select("internal/records", graph=graph_iri(graph), subject=subjects)
+        rows = _rows(self._run(bind("internal/records", subject=subjects), graph))
+        next(rows)
         for subject, predicate, value in rows:
             found[subject].setdefault(local_name(predicate), []).append(value)
         return {Iri(subject): found[subject] for subject in sorted(found)}
 
-    def construct(self, name: str, /, **parameters: Bindings) -> bytes:
-        triples = cast(QueryTriples, self._run(name, parameters))
+    def construct(self, name: str, /, within: str | None = None, **parameters: Bindings) -> bytes:
+        triples = cast(QueryTriples, self._run(bind(name, **parameters), within))
         return triples.serialize(format=RdfFormat.N_TRIPLES) or b""
 
-    def lines(self, graph: str) -> list[str]:
-        return lines_of(self.store.dump(format=RdfFormat.N_TRIPLES, from_graph=NamedNode(graph_iri(graph))))
-
-    def lines_about(self, graph: str, subjects: Iterable[Iri]) -> list[str]:
-        return lines_of(self.construct("internal/lines_about", graph=graph_iri(graph), subject=subjects))
+    def lines(self, graph: str, subjects: Iterable[Iri] | None = None) -> list[str]:
+        return lines_of(self.construct("internal/lines_about", graph, subject=subjects))
 
     def export(self, output: IO[bytes], syntax: RdfFormat) -> None:
-        if syntax.supports_datasets:
-            self.store.dump(output, syntax, prefixes=PREFIXES)
-        else:
-            serialize((quad.triple for quad in self.store), output, syntax, prefixes=PREFIXES)
+        serialize(
+            self.store if syntax.supports_datasets else (quad.triple for quad in self.store),
+            output,
+            syntax,
+            prefixes=PREFIXES,
+        )
 
-    def _run(self, name: str, parameters: dict[str, Bindings]) -> object:
-        return self.store.query(bind(name, **parameters), use_default_graph_as_union=True)
+    def _run(self, text: str, graph: str | None = None) -> object:
+        if graph:
+            return self.store.query(text, default_graph=NamedNode(graph_iri(graph)))
+        return self.store.query(text, use_default_graph_as_union=True)
+
+
+def _rows(solutions: object) -> Iterator[list[str]]:
+    document = cast(QuerySolutions, solutions).serialize(format=QueryResultsFormat.CSV) or b""
+    return csv.reader(io.TextIOWrapper(io.BytesIO(document), "utf-8", newline=""))

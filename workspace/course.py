@@ -47,6 +47,7 @@ class Course(NamedTuple):
     topic_varies: bool = True
     is_topic: bool = False
     prerequisites: str = ""
+    preparation: str = ""
     overlaps: tuple[Iri, ...] = ()
     domain: str = ""
     pci: float | None = None
@@ -55,6 +56,11 @@ class Course(NamedTuple):
     @property
     def department(self) -> str:
         return self.code[: next((n for n, character in enumerate(self.code) if character.isdigit()), 0)].strip().upper()
+
+    @property
+    def introductory(self) -> bool:
+        """Only by a catalogue's numbering: that of transcripts would make one student's fit rest on the others'."""
+        return self.catalogued and self.level is Level.INTRODUCTORY
 
     @classmethod
     def of(cls, iri: Iri, record: Record) -> "Course":
@@ -73,6 +79,7 @@ class Course(NamedTuple):
             record.one("topicVaries") == "true",
             "topicOf" in record,
             record.one("prerequisiteText"),
+            record.one("preparationText"),
             tuple(map(Iri, record.all("overlaps"))),
             record.one("domain"),
             record.number("pci"),
@@ -97,5 +104,6 @@ class Course(NamedTuple):
             catalogued=self.catalogued,
             topicVaries=self.topic_varies or None,
             prerequisiteText=self.prerequisites,
+            preparationText=self.preparation,
             overlaps=self.overlaps,
         )

@@ -29,6 +29,7 @@ class Demand(NamedTuple):
     kind: str
     weight: float
     postings: int | None
+    domain: str
 
     @property
     def is_skill(self) -> bool:
@@ -58,11 +59,11 @@ def weigh(skills: Sequence[SkillCount], branches: Mapping[str, Branch]) -> list[
         np.array([float(skill.postings) for skill in skills]), domain_mass(skills, branches)
     )
     demands = [
-        Demand(skill.iri, skill.label, "skill", weight, skill.postings)
+        Demand(skill.iri, skill.label, "skill", weight, skill.postings, skill.domain)
         for skill, weight in zip(skills, of_skills.tolist())
     ]
     demands += [
-        Demand(Iri(domain), branch.domain.label, "domain", weight, None)
+        Demand(Iri(domain), branch.domain.label, "domain", weight, None, domain)
         for (domain, branch), weight in zip(branches.items(), of_domains.tolist())
         if weight > 0
     ]

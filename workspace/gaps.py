@@ -1,5 +1,6 @@
 """The demands that cost a student most, each with the course that would help most."""
 
+from textwrap import shorten
 from typing import NamedTuple
 
 import numpy as np
@@ -59,9 +60,18 @@ def find_gaps(standing: Standing, yardstick: Yardstick) -> list[Gap]:
             if study.status in (Outcome.IN_PROGRESS, Outcome.FAILED, Outcome.WITHDRAWN, Outcome.INCOMPLETE)
             and not any(other.status == COUNTED and other.course.identity == study.course.identity for other in studied)
         ]
+        if not demand.is_skill:
+            within = [other.label for other in yardstick.demands if other.is_skill and other.domain == demand.iri]
+            notes.insert(0, f"The field behind {', '.join(within[:3])}.")
+        suitable = offers.sensible(suitable)
         best = suitable[int(np.argmax(gains[suitable]))] if suitable else None
         if best is not None and gains[best] > 0:
             course = offers.courses[best]
+            notes += (
+                [f"Advised first: {shorten(course.preparation, 110, placeholder=' ...')}."]
+                if course.preparation
+                else []
+            )
             gaps.append(
                 Gap(demand, mastery, course, float(gains[best]), offers.unmet_prerequisites(course), " ".join(notes))
             )

@@ -1,7 +1,6 @@
 """Finds which of the workspace's courses support which skills."""
 
 from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,15 +9,7 @@ from ..embeddings.skill_vectors import skill_vectors
 from ..embeddings.supports import SupportFinder
 from ..store.terms import Iri
 from .course import Course
-from .reader import Reader
-
-
-class Link(NamedTuple):
-    course: Iri
-    skill: Iri
-    strength: float
-    method: str
-    matched: str
+from .reader import Link, Reader
 
 
 def find_links(reader: Reader, skills: Collection[Iri], courses: Sequence[Course]) -> Iterator[Link]:
@@ -30,9 +21,14 @@ def find_links(reader: Reader, skills: Collection[Iri], courses: Sequence[Course
     wanted = [known[iri] for iri in sorted(skills)]
     texts = [course.text for course in courses]
     units = reader.vectors.of(texts, "Encoding courses")
-    finder = SupportFinder([course.heading for course in courses], texts, units, reader.glossary, reader.vectors)
+    finder = SupportFinder(
+        [course.heading for course in courses], texts, reader.departments, units, reader.glossary, reader.vectors
+    )
     trust = np.array([course.basis.trust for course in courses])
-    for skill, supports in zip(wanted, finder.supports(wanted, skill_vectors(wanted, known, reader.vectors), trust)):
+    introductory = np.array([course.introductory for course in courses], dtype=float)
+    for skill, supports in zip(
+        wanted, finder.supports(wanted, skill_vectors(wanted, known, reader.vectors), trust, introductory)
+    ):
         for course, strength, method, matched in supports:
             yield Link(courses[course].iri, Iri(skill.iri), strength, method, matched)
 

@@ -143,7 +143,7 @@ def _write_transcripts(draft: Draft, revision: Revision[Transcript]) -> set[Iri]
         )
         draft.change("transcripts", old, new)
         gone = {subject_of(line) for line in old - new if "-ns#type> <" in line}
-        draft.change("standing", draft.lines_about("standing", gone), [])
+        draft.change("standing", draft.lines("standing", gone), [])
     before, after = _shared(revision.old), _shared(revision.new)
     fresh = after.keys() - before.keys()
     fresh -= draft.records("listings", fresh).keys()

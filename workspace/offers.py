@@ -1,5 +1,6 @@
 """The courses that a student could sensibly take next, and what each would add to their fit."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -7,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ..embeddings.course_text import prerequisite_choices
-from ..loaders.courses import sibling_course
+from ..loaders.courses import code_key, sibling_course
 from ..loaders.grades import Outcome
 from ..scoring import fit
 from ..scoring.paths import Floats
@@ -17,6 +18,11 @@ from .standing import COUNTED, ZERO_CREDIT, Standing
 from .yardstick import Yardstick
 
 PAST_THE_BASICS = 3
+SEQUEL = re.compile(r"(.*\d)([A-E])")
+AUDIENCE = re.compile(
+    r"\bfor (?:[\w-]+ ){0,3}(?:arts|\w+ists|\w+ians|engineers|teachers|nurses|\w*majors|(?:life|social) sciences?)\b",
+    re.I,
+)
 
 
 class Offers:
@@ -27,7 +33,7 @@ class Offers:
         ]
         graduate = sum(course.level is Level.GRADUATE for course in self._passed) > len(self._passed) / 2
         relevant = [
-            course for course in yardstick.relevant_courses if course.institution == standing.transcript.institution
+            course for course in yardstick.teaching_courses if course.institution == standing.transcript.institution
         ]
         catalogued = any(course.catalogued for course in relevant)
         self.at_institution = [course for course in relevant if not course.is_topic and course.catalogued == catalogued]
@@ -63,6 +69,21 @@ class Offers:
             for codes in prerequisite_choices(course.prerequisites)
             for code in codes
         }
+
+    def sensible(self, numbers: Sequence[int]) -> list[int]:
+        """Of these offers, the ones to start with: no sequel before its first part, and none meant for other students."""
+        parts = {number: SEQUEL.fullmatch(code_key(self.courses[number].code)) for number in numbers}
+        starts = [part for part in parts.values() if part]
+        firsts = [
+            n
+            for n, part in parts.items()
+            if not (part and any(other[1] == part[1] and other[2] < part[2] for other in starts))
+        ]
+        return [number for number in firsts if not self._for_others(self.courses[number])] or firsts
+
+    def _for_others(self, course: Course) -> bool:
+        own = sum(passed.department == course.department for passed in self._passed)
+        return own < PAST_THE_BASICS and bool(AUDIENCE.search(course.title))
 
     def credits(self, course: Course) -> float:
         return course.credits or self._standing.standard

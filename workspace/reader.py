@@ -26,11 +26,22 @@ class Target(NamedTuple):
     posting: Iri | None = None
 
 
+class Link(NamedTuple):
+    """A course's support for a skill."""
+
+    course: Iri
+    skill: Iri
+    strength: float
+    method: str
+    matched: str
+
+
 class Reader:
     def __init__(self, view: View, root: Path, progress: Progress = silent) -> None:
         self.view, self.root, self.progress = view, root, progress
         self._courses: dict[Iri, Course] = {}
         self._has_all_courses = False
+        self._links: dict[Iri, list[Link]] = {}
 
     @cached_property
     def settings(self) -> Settings:
@@ -98,6 +109,10 @@ class Reader:
             for row in self.view.select("targets")
         ]
 
+    @cached_property
+    def departments(self) -> set[str]:
+        return {course.department for course in self.all_courses().values() if course.catalogued}
+
     def all_courses(self) -> dict[Iri, Course]:
         """Courses and topics, in the order of their IRIs."""
         if not self._has_all_courses:
@@ -110,6 +125,18 @@ class Reader:
         if not self._has_all_courses and (missing := set(wanted) - self._courses.keys()):
             self._courses.update(self._read_courses(missing))
         return {iri: self._courses[iri] for iri in wanted if iri in self._courses}
+
+    def links(self, courses: Iterable[Iri]) -> list[Link]:
+        """The stored supports of these courses, for the skills of all followed targets."""
+        courses = list(courses)
+        if missing := set(courses) - self._links.keys():
+            found: dict[Iri, list[Link]] = {iri: [] for iri in missing}
+            for course, skill, strength, method, matched in self.view.select(
+                "internal/supports_of_courses", course=missing
+            ):
+                found[course].append(Link(Iri(course), Iri(skill), float(strength), local_name(method), matched))
+            self._links.update(found)
+        return [link for iri in courses for link in self._links[iri]]
 
     def know_courses(self, courses: dict[Iri, Course]) -> None:
         self._courses, self._has_all_courses = dict(sorted(courses.items())), True

@@ -2,19 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from ..embeddings.supports import TEACHES
 from ..errors import InputError
 from ..scoring import fit
 from ..scoring.competency import Competency, competency, evidence_relevance, group_profile
-from ..store.terms import Iri, local_name
+from ..store.terms import Iri
 from .course import Course
 from .demands import demands_of
-from .linking import Link, find_links
-from .reader import Reader, Target
+from .linking import find_links
+from .reader import Link, Reader, Target
 from .standing import Standing, Study
 
 NO_IMPORTANCE = (
@@ -60,44 +62,45 @@ class Yardstick:
         """These courses' supports for the target's skills, with their grounds."""
         if not self._stored:
             return list(find_links(self.reader, self._skills, list(courses)))
-        rows = self.reader.view.select("internal/supports_of_courses", course=(course.iri for course in courses))
-        return [
-            Link(Iri(row.course), Iri(row.skill), float(row.strength), local_name(row.method), row.matched)
-            for row in rows
-            if row.skill in self.position
-        ]
+        return [link for link in self.reader.links(course.iri for course in courses) if link.skill in self.position]
 
     @cached_property
-    def relevant_courses(self) -> list[Course]:
-        """Every course that supports any demand."""
-        view = self.reader.view
-        if self._stored:
-            links = view.select("internal/supports_of_skills", skill=self._skills)
-        else:
-            links = self.links(self.reader.all_courses().values())
+    def teaching_courses(self) -> list[Course]:
+        return self.supporting_courses(TEACHES)
+
+    def supporting_courses(self, least: float = 0) -> list[Course]:
+        """Every course that supports some demand at least so far."""
+        reader = self.reader
         domains = [demand.iri for demand in self.demands if not demand.is_skill]
-        wanted = {link.course for link in links} | {
-            row.course for row in view.select("internal/courses_in_domains", domain=domains)
-        }
-        courses = list(self.reader.courses(map(Iri, sorted(wanted))).values())
-        self.learn(courses, links)
+        with ThreadPoolExecutor(1) as beside:
+            stored = beside.submit(
+                reader.view.select, "internal/supports_of_skills", skill=self._skills if self._stored else []
+            )
+            rows = reader.view.select("internal/courses_in_domains", domain=domains)
+            wanted = reader.courses(Iri(row.course) for row in rows if float(row.support) >= least).keys()
+        links = stored.result() if self._stored else self.links(list(reader.all_courses().values()))
+        wanted |= {Iri(link.course) for link in links if float(link.strength) >= least}
+        courses = list(reader.courses(sorted(wanted)).values())
+        self._learn(courses, links)
         return courses
 
-    def learn(self, courses: Iterable[Course], links: Iterable[Link]) -> None:
+    def _learn(self, courses: Iterable[Course], links: Iterable[Link]) -> None:
         """Take note of courses and all of their links."""
         rows: dict[Iri, list[tuple[int, float]]] = defaultdict(list)
         for link in links:
             rows[link.course].append((self.position[link.skill], float(link.strength)))
         for course in courses:
+            row = self._rows[course.iri] = sorted(rows[course.iri])
             domain = self.position.get(Iri(course.domain))
-            own = [(domain, course.domain_support)] if domain is not None and course.domain_support > 0 else []
-            self._rows[course.iri] = rows[course.iri] + own
+            if domain is not None and course.domain_support > 0:
+                worth = sum(self.demands[index].weight * strength for index, strength in row)
+                row.append((domain, round(course.domain_support * fit.domain_bearing(worth), 4)))
 
     def prepare(self, courses: Iterable[Course]) -> None:
         """Fetch in one go the supports of courses that will be asked for."""
         unknown = {course.iri: course for course in courses if course.iri not in self._rows}.values()
         if unknown:
-            self.learn(unknown, self.links(unknown))
+            self._learn(unknown, self.links(unknown))
 
     def supports(self, courses: Sequence[Course]) -> fit.Supports:
         self.prepare(courses)

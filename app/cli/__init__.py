@@ -1,5 +1,7 @@
 """The `competrace` command."""
 
+import atexit
+import gc
 from typing import Any
 
 import click
@@ -28,3 +30,6 @@ def main(workspace: str | None) -> None:
 
     Fit describes coursework, not a person.
     """
+    # Commands make many small objects and few cycles: collecting often, or at exit, only costs time.
+    gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)

@@ -9,7 +9,7 @@ from ...loaders.courses import abbreviates, same_topic, sibling_course
 from ...loaders.transcripts import Listing, digest
 from ...store.terms import Iri, mint_for
 from ...store.view import View
-from ..course import Basis, Course
+from ..course import Basis, Course, Level
 from ..sources import stored_entries, stored_listings
 from .levels import Numbering, stated_level
 
@@ -90,6 +90,7 @@ def _catalogued(entries: dict[Iri, Entry], texts: dict[Iri, CourseText], iri: Ir
         or texts[iri].prerequisite_text
         or main.prerequisites
         or texts[identity].prerequisite_text,
+        preparation=texts[identity].preparation,
         overlaps=tuple(sorted(overlaps & entries.keys())),
     )
 
@@ -125,12 +126,17 @@ def _identities(entries: dict[Iri, Entry], texts: dict[Iri, CourseText]) -> dict
 def _with_levels(
     courses: dict[Iri, Course], entries: dict[Iri, Entry], texts: dict[Iri, CourseText]
 ) -> dict[Iri, Course]:
-    codes: dict[Iri, list[str]] = defaultdict(list)
+    """By the catalogue's numbering, where there is one. Cross-listed codes are introductory together or not at all."""
+    codes: dict[tuple[Iri, bool], list[str]] = defaultdict(list)
     for course in courses.values():
-        codes[course.institution].append(course.code)
-    numberings = {institution: Numbering.of(own) for institution, own in codes.items()}
+        codes[course.institution, course.catalogued].append(course.code)
+    numberings = {institution: Numbering.of(own) for (institution, _), own in sorted(codes.items())}
     stated = {iri: stated_level(entry.level or "", texts[iri].graduate_only) for iri, entry in entries.items()}
-    return {
-        iri: course._replace(level=numberings[course.institution].level(course.code, stated.get(iri)))
-        for iri, course in sorted(courses.items())
-    }
+    own = {iri: numberings[course.institution].level(course.code, stated.get(iri)) for iri, course in courses.items()}
+
+    def level(course: Course) -> Level:
+        if own[course.identity] is Level.INTRODUCTORY:
+            return Level.INTRODUCTORY
+        return Level.GRADUATE if own[course.iri] is Level.GRADUATE else Level.UNDERGRADUATE
+
+    return {iri: course._replace(level=level(course)) for iri, course in sorted(courses.items())}

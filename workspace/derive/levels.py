@@ -33,7 +33,7 @@ class Numbering(NamedTuple):
             return cls(100, 200)
         middle = median(numbers)
         return (
-            cls(200, 500) if 100 <= middle < 1000 else cls(2000, 5000) if 1000 <= middle < 10000 else cls(0, math.inf)
+            cls(300, 500) if 100 <= middle < 1000 else cls(3000, 5000) if 1000 <= middle < 10000 else cls(0, math.inf)
         )
 
     def level(self, code: str, stated: Level | None) -> Level:

@@ -17,6 +17,7 @@ from .job_types import JobType, commonest, group_postings, seniority, skills_of
 from .placement import Path, lock
 
 FOLLOWED_BY_DEFAULT = 10
+STATED_DOMAIN_WINS = 2.0
 
 
 def derive_market(reader: Reader, draft: Draft) -> set[Iri]:
@@ -26,7 +27,9 @@ def derive_market(reader: Reader, draft: Draft) -> set[Iri]:
     paths: dict[str, Path] = {}
     if skills:
         vectors = skill_vectors(list(skills.values()), skills, reader.vectors)
-        paths = dict(zip(skills, lock(reader, vectors, [skill.domain for skill in skills.values()])))
+        paths = dict(
+            zip(skills, lock(reader, vectors, [{skill.domain} for skill in skills.values()], STATED_DOMAIN_WINS))
+        )
     lines = [line for iri, path in paths.items() for line in path.triples(iri)]
     for skill in skills.values():
         if skill.iri not in reader.glossary.entries:

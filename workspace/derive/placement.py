@@ -1,12 +1,14 @@
 """Locks courses and skills onto the backbone."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...embeddings.backbone import Branch, level_similarities
+from ...embeddings.glossary import Kind
+from ...embeddings.phrases import PhraseIndex
 from ...embeddings.vectors import Matrix, unit
 from ...scoring.paths import domain_support, lock_paths
 from ...store.terms import Iri, describe
@@ -14,6 +16,7 @@ from ..course import Course
 from ..reader import Reader
 
 DEPARTMENT_WEIGHT = 0.25
+TITLE_FAVOUR = 0.08
 DIGITS = 4
 
 
@@ -31,12 +34,12 @@ class Path(NamedTuple):
         )
 
 
-def lock(reader: Reader, units: Matrix, stated_domains: Sequence[str] | None = None) -> list[Path]:
+def lock(reader: Reader, units: Matrix, favoured: Sequence[Collection[str]], favour: float) -> list[Path]:
+    """`favoured` has, per row of `units`, the domains that the glossary suggests."""
     branches = list(reader.branches.values())
-    column = {domain: index for index, domain in enumerate(reader.branches)}
-    stated = None if stated_domains is None else np.array([column.get(domain, -1) for domain in stated_domains])
+    suggested = np.array([[domain in own for domain in reader.branches] for own in favoured])
     domains, groups, categories = level_similarities(units, branches, reader.vectors)
-    paths = lock_paths(domains, groups, categories, stated)
+    paths = lock_paths(domains, groups, categories, suggested * favour)
     figures = np.column_stack([paths.s1, paths.s2, paths.s3, paths.pci]).round(DIGITS).tolist()
     return [Path(branches[entry], *row) for entry, row in zip(paths.entry, figures)]
 
@@ -48,11 +51,23 @@ def place_courses(reader: Reader, courses: dict[Iri, Course]) -> tuple[dict[Iri,
         return courses, []
     units = reader.vectors.of([course.text for course in readable], "Encoding courses")
     placed, lines = dict(courses), []
-    for course, path in zip(readable, lock(reader, _among_their_departments(readable, units))):
-        support = round(float(domain_support(np.array(path.s3))) * course.basis.trust, 3)
+    paths = lock(reader, _among_their_departments(readable, units), _domains_in_titles(reader, readable), TITLE_FAVOUR)
+    for course, path in zip(readable, paths):
+        support = round(domain_support(path.s3, course.introductory) * course.basis.trust, 3)
         placed[course.iri] = course._replace(domain=path.branch.domain.iri, pci=path.pci, domain_support=support)
         lines += path.triples(course.iri) + describe(course.iri, domainSupport=support)
     return placed, lines
+
+
+def _domains_in_titles(reader: Reader, courses: list[Course]) -> list[set[str]]:
+    """The domains of the glossary's skills that each title names: "Introduction to Python" is about computers."""
+    titles = PhraseIndex([course.heading for course in courses])
+    found: list[set[str]] = [set() for _ in courses]
+    for skill in reader.glossary.entries.values():
+        if skill.kind in (Kind.SUBJECT, Kind.TOOL):
+            for row in skill.named_in(titles):
+                found[row].add(skill.domain)
+    return found
 
 
 def _among_their_departments(courses: list[Course], units: Matrix) -> Matrix:

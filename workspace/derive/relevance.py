@@ -1,4 +1,4 @@
-"""What each course is worth to the followed targets: its supports, and the paper's evidence relevance."""
+"""What each course is worth to the followed targets: its supports for their skills and domains, and the paper's Eq. 15."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ...store.terms import Iri, ct, describe, mint_for
 from ..demands import demands_of
 from ..linking import find_links
 from ..reader import Reader
-from ..yardstick import importance_factors
+from ..yardstick import Yardstick
 
 
 def derive_supports(reader: Reader, draft: Draft) -> set[Iri]:
@@ -30,17 +30,22 @@ def derive_supports(reader: Reader, draft: Draft) -> set[Iri]:
 
 
 def derive_relevance(reader: Reader, draft: Draft) -> None:
-    """Eq. 15, where it is not zero."""
+    """Per course and target, the evidence relevance and the support for the course's domain, where they are not zero."""
     lines = []
-    for target in (target for target in reader.targets if target.followed):
-        factors = importance_factors(reader, target)
-        courses = [course for course in reader.all_courses().values() if factors.get(course.domain)]
-        values = evidence_relevance(
-            np.array([course.pci for course in courses]), np.array([factors[course.domain] for course in courses])
-        )
-        for course, value in zip(courses, values.tolist()):
-            node = mint_for("relevance", course.iri, target.iri)
-            lines += describe(
-                node, a=ct("Relevance"), course=course.iri, relevanceFor=target.iri, evidenceRelevance=value
-            )
+    for yardstick in (Yardstick(reader, target) for target in reader.targets if target.followed):
+        factors, target = yardstick.factors, yardstick.target.iri
+        courses = [c for c in reader.all_courses().values() if factors.get(c.domain) or c.domain in yardstick.position]
+        pci, factor = np.array([c.pci for c in courses]), np.array([factors.get(c.domain, 0.0) for c in courses])
+        found = zip(*(column.tolist() for column in yardstick.supports(courses)))
+        support = {number: strength for number, index, strength in found if not yardstick.demands[index].is_skill}
+        for number, (course, relevance) in enumerate(zip(courses, evidence_relevance(pci, factor).tolist())):
+            if relevance or number in support:
+                lines += describe(
+                    mint_for("relevance", course.iri, target),
+                    a=ct("Relevance"),
+                    course=course.iri,
+                    relevanceFor=target,
+                    evidenceRelevance=relevance or None,
+                    strength=support.get(number),
+                )
     draft.replace("relevance", lines)

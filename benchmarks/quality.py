@@ -1,0 +1,126 @@
+"""How right the supports, the paths and the rankings are on the real data: python benchmarks/quality.py
+
+Everything goes through the commands. The exit status is the number of targets missed.
+"""
+
+import shutil
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from statistics import mean, median
+
+from real_data import (
+    COURSES,
+    DATA,
+    POSTINGS,
+    TRANSCRIPTS,
+    Report,
+    competrace,
+    listed,
+    require_data,
+    rows_of,
+    write_rows,
+)
+from scipy.stats import mannwhitneyu, spearmanr
+
+JOBS = ("data scientist", "data analyst", "data engineer")
+COMPUTING = ("Computer Science", "Data Science", "Computer Engineering", "Mathematics-Computer Science")
+ARTS = "Visual Arts (Studio)"
+UNRELATED = (ARTS, "History", "Education Sciences")
+
+
+def auc(positive: list[float], negative: list[float]) -> float:
+    return mannwhitneyu(positive, negative).statistic / (len(positive) * len(negative))
+
+
+def rankings(workspace: Path, report: Report) -> None:
+    competrace(workspace, "load", "--postings", POSTINGS, "--courses", COURSES, "--transcripts", TRANSCRIPTS)
+    mean_rank = {}
+    for job in JOBS:
+        rows = listed(workspace, "rank", job)
+
+        def column(name: str, *programmes: str, rows: list[dict[str, str]] = rows) -> list[float]:
+            return [float(row[name] or 0) for row in rows if row["programme"] in programmes]
+
+        report.figure(
+            f"{job}: AUC of fit, computing against arts", auc(column("fit", *COMPUTING), column("fit", ARTS)), 0.99
+        )
+        report.figure(f"{job}: the same for NTACS", auc(column("ntacs", *COMPUTING), column("ntacs", ARTS)))
+        report.figure(
+            f"{job}: unrelated students in the top 50", sum(r <= 50 for r in column("rank", *UNRELATED)), high=0
+        )
+        own = column("fit", "Data Science")
+        share = max(mean(column("fit", programme)) for programme in UNRELATED) / mean(own)
+        report.figure(f"{job}: highest unrelated programme's mean fit over Data Science's", share, high=0.2)
+        report.figure(f"{job}: median fit of Data Science", median(own), *((0.4, 0.8) if job == JOBS[0] else ()))
+        agreement = median(
+            spearmanr(column("fit", programme), column("gpa", programme)).statistic for programme in COMPUTING
+        )
+        report.figure(f"{job}: median Spearman of fit and GPA within programmes", agreement, 0.65)
+        mean_rank[job] = {
+            programme: mean(column("rank", programme)) for programme in {row["programme"] for row in rows}
+        }
+    for programme, better, worse in (
+        ("Probability & Statistics", "data analyst", "data engineer"),
+        ("Business Economics", "data analyst", "data engineer"),
+        ("Computer Engineering", "data engineer", "data analyst"),
+    ):
+        report.figure(
+            f"{programme}: mean ranks higher for {better}",
+            mean_rank[worse][programme] - mean_rank[better][programme],
+            10,
+        )
+
+
+def supports(workspace: Path, report: Report) -> None:
+    gold = rows_of(DATA / "gold/course_skills.csv")
+    skills = defaultdict(set)
+    for row in gold:
+        skills[row["job_type"]].add(row["skill"])
+    postings = [{"job_type": job, "skills": repr(sorted(names))} for job, names in skills.items()]
+    competrace(
+        workspace, "load", "--courses", COURSES, "--postings", write_rows(workspace.with_suffix(".csv"), postings)
+    )
+    found = {
+        (job, row["demand"], row["course"]): float(row["support"])
+        for job in skills
+        for row in listed(workspace, "supports", job)
+        if row["kind"] == "skill"
+    }
+    by_label = defaultdict(list)
+    for row in gold:
+        by_label[row["label"]].append(found.get((row["job_type"], row["skill"], row["course_code"]), 0.0))
+    claimed = {label: sum(value >= 0.5 for value in values) for label, values in by_label.items()}
+    report.figure("supports: AUC", auc(by_label["teaches"], by_label["no"]), 0.98)
+    report.figure("supports: precision", 1 - claimed["no"] / sum(claimed.values()), 0.95)
+    report.figure("supports: recall", claimed["teaches"] / len(by_label["teaches"]), 0.90)
+
+
+def domains(workspace: Path, report: Report) -> None:
+    """The gold labels follow departments, and so does part of the placement: the second figure hides the codes."""
+    gold = rows_of(DATA / "gold/course_domains.csv")
+    numbered = [row | {"course_code": str(number)} for number, row in enumerate(gold, 1000)]
+    for name, rows, target in (
+        ("entry domain right", gold, 0.8),
+        ("the same without department codes", numbered, None),
+    ):
+        competrace(workspace, "load", "--replace", "--courses", write_rows(workspace.with_suffix(".csv"), rows))
+        placed = {row["course"]: row["domain"] for row in listed(workspace, "courses")}
+        report.figure(name, mean(placed[row["course_code"]] in row["domains"].split("|") for row in rows), target)
+
+
+def main() -> int:
+    require_data()
+    report = Report()
+    with tempfile.TemporaryDirectory() as scratch:
+        for measure in (rankings, supports, domains):
+            workspace = Path(scratch, measure.__name__)
+            if measure is supports:
+                shutil.copytree(Path(scratch, "rankings", "vectors"), workspace / "vectors")
+            measure(workspace, report)
+    return report.missed
+
+
+if __name__ == "__main__":
+    sys.exit(main())
