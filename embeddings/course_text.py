@@ -1,17 +1,16 @@
 """Separates what a course description says it teaches from its prerequisites and its paperwork."""
 
 import re
-from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import takewhile
+
+from .course_codes import CODE, codes_in
 
 MAX_SENTENCES = 16
 SENTENCE_END = re.compile(
     r"(?<!\.\w\.)(?<!\b(?:vs|St|Dr|ca|Ph)\.)(?<=[.?!])\)?\s+(?![a-z])|(?<=[a-z\d][.?])(?=[A-Z][a-z])"
 )
 ASIDE = re.compile(r"\(((?:same as|cross-?listed|conjoined|formerly|renumbered)[^()]*?)\.?\)\.?", re.I)
-CODE = re.compile(r"\b([A-Z][A-Z&]{1,7})[ -]?(\d{1,5}[A-Z]{0,3})\b")
-CODE_OR_NUMBER = re.compile(rf"{CODE.pattern}|(?:(?<=, )|(?<=or )|(?<=and )|(?<=/))(\d{{1,5}}[A-Z]{{0,3}})\b")
 PREREQUISITES = re.compile(
     r"\b(?:pre-?req(?:uisite)?(?:s|\(s\))?|prérequis)(?: for [\w .]{1,30})?\s*(?::|(?=\s(?-i:[A-Z]{2,8}) ?\d))", re.I
 )
@@ -57,33 +56,6 @@ class CourseText:
     overlaps: tuple[str, ...]
     topic_varies: bool
     graduate_only: bool
-
-
-def codes_in(text: str) -> list[str]:
-    """The course codes in a text; in "MATH 20A or 20B" the second takes its subject from the first."""
-    codes, subject = [], ""
-    for letters, number, bare_number in CODE_OR_NUMBER.findall(text):
-        subject = letters or subject
-        if subject:
-            codes.append(f"{subject} {number or bare_number}")
-    return codes
-
-
-def without_codes(text: str, departments: Collection[str]) -> str:
-    """The course CSS 1 is not the language CSS; ISO 9001 stays unless ISO is a department."""
-    return CODE.sub(lambda code: "," if code[1] in departments else code[0], text)
-
-
-def prerequisite_choices(text: str) -> list[list[str]]:
-    """Lists of codes, of each of which one is needed."""
-    choices = []
-    for clause in re.split(r";(?! *or\b)", text):
-        subject = ""
-        for part in re.split(r"\band\b" if re.search(r"\b(?:or|one of)\b", clause, re.I) else r"\band\b|,", clause):
-            if codes := codes_in(f"{subject} {part.strip()}" if re.match(r"\s*\d", part) else part):
-                choices.append(codes)
-                subject = codes[-1].split()[0]
-    return choices
 
 
 def read_description(description: str) -> CourseText:

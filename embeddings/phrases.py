@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 WORD = re.compile(r"(?<!\w)\.net\b|[^\W_]+(?:\+\+|#|\+(?!\w))?|[,;:()]|\.(?=\s|$)", re.I)
+COMPUTING = re.compile(
+    r"programming|software|comput|\bcod(?:e|ing)\b|algorithm|statistic|\bdata\b|\b(?:using|in|with) R\b", re.I
+)
 ROOT_LETTERS = 6
 BRITISH = (
     (r"(?<=...)[iy]s(?=e$|ed$|ing$|ation$|er$)", lambda found: found[0][0] + "z"),
@@ -65,9 +68,10 @@ class PhraseIndex:
         return [number for number in rarest if spaced in self._spaced[number]]
 
     def naming(self, name: str) -> list[int]:
-        """Texts with a proper name: "Excel" and "R" are not in "excel at" and "R&D"."""
+        """Texts with a proper name: "Excel", "R" and "C" are not in "excel at", "R&D" and "18th C Literature"."""
         found = self.containing(name)
         if not found or not name.isalpha() or not (name.istitle() or len(name) <= 4):
             return found
         exact = re.compile(rf"(?<![\w&.'’-])(?:{name}|{name.upper()})(?![\w&+#'’]|-(?!based)|(?<=\b\w)\.\w)")
-        return [number for number in found if exact.search(self._texts[number])]
+        found = [number for number in found if exact.search(self._texts[number])]
+        return found if len(name) > 2 or not name.istitle() else [n for n in found if COMPUTING.search(self._texts[n])]

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .course_text import without_codes
+from .course_codes import without_codes
 from .glossary import Glossary, Kind, Skill
 from .phrases import PhraseIndex, roots
 from .vectors import Matrix, Vectors
 
-TEACHES = 0.5
+TEACHES = 0.5  # as in scoring.fit, which this layer may not import
 KEPT_FROM = 0.22
-FIRST_COURSE_GROUNDWORK = 0.6
+FIRST_COURSE_GROUNDWORK = 0.55
 # Signal = cosine + these terms; support rises with it from 0 to UNNAMED_CEILING.
 NAME_BONUS = 0.3
 TOPIC_BONUS = 0.12

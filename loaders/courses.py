@@ -82,7 +82,7 @@ def read_credits(cell: str) -> float | None:
 @lru_cache(maxsize=2**16)
 def _title_words(title: str) -> tuple[str, ...]:
     found = re.findall(r"[^\W\d_]+[+#]*|\d+", title.casefold())
-    return tuple(ROMAN.get(word, word) for word in found if word not in SMALL_WORDS)
+    return tuple(ROMAN.get(word) or word for word in found if word not in SMALL_WORDS)
 
 
 def _shortens(short: str, long: str) -> bool:

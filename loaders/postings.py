@@ -57,8 +57,8 @@ def read_skills(cell: str) -> frozenset[str]:
         items = _list_literal(cell)
     else:
         inner = re.sub(r"^\[(.*)\]$|^\{(.*)\}$", r"\1\2", cell)
-        items = [item.strip(" \"'‘’“”") for item in ITEM.findall(plain_text(inner.replace("\n", ";")))]
-    names = {re.sub(r"^(?:and|[-*]) ", "", clean(item).replace("\n", " ")) for item in items}
+        items = ITEM.findall(plain_text(inner.replace("\n", ";")))
+    names = {re.sub(r"^(?:and|[-*]) ", "", clean(item).replace("\n", " ").strip(" \"'‘’“”")) for item in items}
     if any(len(name) > MAX_SKILL_CHARACTERS for name in names):
         raise CellError("skills", f"has an item of more than {MAX_SKILL_CHARACTERS} characters", LIST_REMEDY)
     return frozenset(name for name in names if name.casefold() not in NOTHING and re.search(r"[^\W_]", name))

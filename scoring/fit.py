@@ -13,6 +13,7 @@ import numpy as np
 
 from .paths import Floats, Indices
 
+TEACHES = 0.5
 SKILL_SHARE = 2 / 3
 LEAST_DOMAIN_SHARE = 0.025
 SKILL_BREADTH = 1.0

@@ -9,7 +9,7 @@ Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 LOOSE, FIRM = 0.22, 0.45
-FIRST_COURSE_DEPTH = 0.55
+FIRST_COURSE_DEPTH = 1 / 3
 
 
 class Paths(NamedTuple):

@@ -99,9 +99,10 @@ class Generations:
         draft = Draft(Store(str(folder / "store")), starts_empty=not lineage)
         try:
             yield draft
+            draft.settle()
             draft.store.flush()
         finally:
-            del draft.store
+            draft.close()
         if draft.touched:
             for path in [*(folder / "store").iterdir(), folder / "store", folder, self._folder]:
                 _sync(path)

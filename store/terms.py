@@ -117,3 +117,7 @@ def describe(subject: str, /, **properties: Value | Iterable[Value] | None) -> l
 
 def subject_of(line: str) -> Iri:
     return Iri(line[1 : line.index(">")])
+
+
+def states_type(line: str) -> bool:
+    return line.startswith(_predicate("a"), line.index(">") + 2)

@@ -10,7 +10,7 @@ from pyoxigraph import RdfFormat, parse
 
 from ..errors import ShapeError
 from .draft import Draft
-from .terms import PREFIXES, Iri
+from .terms import PREFIXES, Iri, states_type
 from .view import View
 
 SHAPES = Path(__file__).parent.parent / "shapes"
@@ -21,6 +21,10 @@ THREADS = 2
 class Violation(NamedTuple):
     node: str
     message: str
+
+
+Engine = Callable[[bytes], Iterator[Violation]]
+Progress = Callable[[str, int, int], None]
 
 
 def _shapes() -> bytes:
@@ -58,39 +62,51 @@ def _reference(data: bytes) -> Iterator[Violation]:
         yield Violation(str(report.value(result, SH.focusNode)), str(report.value(result, SH.resultMessage)))
 
 
-def _check_batch(view: View, reference: bool, nodes: list[Iri]) -> set[Violation]:
-    """Neighbours come with their types alone, so only what is said of `nodes` counts."""
-    data = view.construct("internal/descriptions", node=nodes) + view.construct("internal/hierarchy")
-    wanted = set(nodes)
-    return {found for found in (_reference if reference else _fast)(data) if found.node in wanted}
+def _from_store(view: View, nodes: list[Iri]) -> bytes:
+    return view.construct("internal/descriptions", node=nodes) + view.construct("internal/hierarchy")
 
 
-def violations(
-    view: View,
-    nodes: Collection[Iri] | None = None,
-    *,
-    reference: bool = False,
-    progress: Callable[[str, int, int], None],
+def _from_memory(whole: dict[str, list[str]], hierarchy: bytes, nodes: list[Iri]) -> bytes:
+    lines = [line for node in nodes for line in whole[node]]
+    neighbours = {line[line.rindex("<") + 1 : -3] for line in lines if line.endswith("> .")}.difference(nodes)
+    lines += [line for neighbour in neighbours for line in whole.get(neighbour, ()) if states_type(line)]
+    return hierarchy + "\n".join(lines).encode()
+
+
+def _check(
+    nodes: Collection[Iri], describe: Callable[[list[Iri]], bytes], engine: Engine, progress: Progress
 ) -> list[Violation]:
-    """What the given nodes, or all typed nodes, break."""
-    ordered = sorted(nodes if nodes is not None else (Iri(row.node) for row in view.select("internal/typed_nodes")))
+    """In batches. A batch's neighbours come with their types alone, so only what is found of its own nodes counts."""
+
+    def check_batch(batch: list[Iri]) -> list[Violation]:
+        own = set(batch)
+        return [violation for violation in engine(describe(batch)) if violation.node in own]
+
+    ordered = sorted(nodes)
     size = min(NODES_PER_BATCH, len(ordered) // THREADS + 500)
     batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
     found: set[Violation] = set()
-    with ThreadPoolExecutor(1 if reference else THREADS) as pool:
-        for done, batch in enumerate(pool.map(partial(_check_batch, view, reference), batches), 1):
-            found |= batch
+    with ThreadPoolExecutor(THREADS if engine is _fast else 1) as pool:
+        for done, broken in enumerate(pool.map(check_batch, batches), 1):
+            found.update(broken)
             progress("Validating", done, len(batches))
     return sorted(found)
 
 
-def require_conformance(draft: Draft, progress: Callable[[str, int, int], None]) -> None:
+def violations(view: View, progress: Progress, *, reference: bool = False) -> list[Violation]:
+    nodes = [Iri(row.node) for row in view.select("internal/typed_nodes")]
+    return _check(nodes, partial(_from_store, view), _reference if reference else _fast, progress)
+
+
+def require_conformance(draft: Draft, progress: Progress) -> None:
     """Check what the draft touched, and whatever still points to something that it removed."""
+    nodes = set[Iri]().union(*draft.touched.values())
     if draft.whole is not None:
-        found = sorted(set(_fast("\n".join(draft.whole).encode())))
+        hierarchy = b"".join(draft.construct("internal/hierarchy", graph) for graph in ("vocabulary", "backbone"))
+        describe = partial(_from_memory, draft.whole, hierarchy)
     else:
-        referrers = {Iri(row.node) for row in draft.select("internal/referrers", removed=draft.untyped)}
-        found = violations(draft, referrers.union(*draft.touched.values()), progress=progress)
-    if found:
+        nodes |= {Iri(row.node) for row in draft.select("internal/referrers", removed=draft.untyped)}
+        describe = partial(_from_store, draft)
+    if found := _check(nodes, describe, _fast, progress):
         listed = "".join(f"\n  {node}: {message}" for node, message in found[:10])
         raise ShapeError(f"The change breaks the shapes in {len(found)} places, so nothing was stored.{listed}")

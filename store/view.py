@@ -38,9 +38,9 @@ class View:
     def __init__(self, store: Store) -> None:
         self.store = store
 
-    def select(self, name: str, /, **parameters: Bindings) -> list[Any]:
-        """Rows as named tuples of text, with "" where a variable is unbound."""
-        rows = _rows(self._run(bind(name, **parameters)))
+    def select(self, name: str, /, within: str | None = None, **parameters: Bindings) -> list[Any]:
+        """Rows as named tuples of text, with "" where a variable is unbound. `within` names one graph to ask."""
+        rows = _rows(self._run(bind(name, **parameters), within))
         row_type = namedtuple("row_type", next(rows))  # pyright: ignore[reportUntypedNamedTuple]
         return [row_type._make(row or [""]) for row in rows]
 

@@ -95,6 +95,7 @@ class Workspace:
             adjust=load.adjust,
             files=report.files,
         )
+        load.note_unjoined(self.reader().view)
         return report
 
     def load_example(self) -> "LoadReport":

@@ -37,11 +37,11 @@ def commit(
         parts = [METHOD_VERSION, encoder_identity(settings.encoder), *map(ontology.fingerprint, sources.values())]
         settings = replace(settings, basis=hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16])
         draft.replace("settings", settings.triples())
-        changes = edit(draft)
-        if everything or settings.basis != before.basis:
-            changes.everything = True
+        if everything := everything or settings.basis != before.basis:
             for graph, paths in sources.items():
                 draft.replace(graph, ontology.read_ontology(paths))
+        changes = edit(draft)
+        changes.everything = everything
         changes.postings |= settings.followed != before.followed
         reader = Reader(draft, generations.root, progress)
         derive(reader, draft, changes)
@@ -52,7 +52,7 @@ def commit(
 
 
 def _record(draft: Draft, reader: Reader, summary: str, files: Sequence[FileReport]) -> None:
-    number = len(draft.select("history")) + 1
+    number = len(draft.select("history", "provenance")) + 1
     used = {mint("file", str(number), str(index)): file for index, file in enumerate(files, 1)}
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     lines = describe(

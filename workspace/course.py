@@ -1,10 +1,13 @@
 """A course as it is scored: what catalogue and transcripts say of it, and its locked path."""
 
+import re
 from enum import StrEnum
 from typing import NamedTuple
 
 from ..store.terms import Iri, ct, describe, local_name
 from ..store.view import Record
+
+DEPARTMENT = re.compile(r"(\D*?)[\s._-]*\d")
 
 
 class Basis(StrEnum):
@@ -55,7 +58,8 @@ class Course(NamedTuple):
 
     @property
     def department(self) -> str:
-        return self.code[: next((n for n, character in enumerate(self.code) if character.isdigit()), 0)].strip().upper()
+        found = DEPARTMENT.match(self.code)
+        return found[1].upper() if found else ""
 
     @property
     def introductory(self) -> bool:

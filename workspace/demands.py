@@ -74,7 +74,7 @@ def demands_of(reader: Reader, target: Target, seniorities: Sequence[str] = ()) 
     """With `seniorities`, from the postings of those alone."""
     skills = [
         SkillCount(Iri(row.skill), row.label, int(row.postings), row.domain, float(row.pci))
-        for row in reader.view.select("internal/skill_demands", target=target.job_type)
+        for row in reader.view.select("internal/skill_demands", "market", target=target.job_type)
     ]
     if target.posting:
         rows = reader.view.select("internal/posting_demands", posting=target.posting, target=target.job_type)

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from ..embeddings.supports import TEACHES
+from ..scoring.fit import TEACHES
 from .answer import Answer
 from .listing import path_labels, requirement_notes
 from .standing import COUNTED, REASONS, Standing

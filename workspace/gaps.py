@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..embeddings.supports import TEACHES
 from ..loaders.grades import Outcome
-from ..scoring.fit import Supports
+from ..scoring.fit import TEACHES, Supports
 from .answer import Answer
 from .course import Course, Level
 from .demands import Demand

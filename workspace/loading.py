@@ -15,7 +15,7 @@ from ..loaders.report import FileReport, Refusal, RefusedRowsError
 from ..loaders.table import ReadOptions
 from ..loaders.transcripts import Transcript, grade_iri, grade_triples, read_transcripts
 from ..store.draft import Draft
-from ..store.terms import Iri, ct, describe, subject_of
+from ..store.terms import Iri, ct, describe, states_type, subject_of
 from ..store.view import View
 from .derive.pipeline import Changes
 from .merging import Revision, Tally, revise_catalogue, revise_postings
@@ -111,7 +111,6 @@ class Load:
             if iri not in known
         )
         draft.change("institutions", [], [line for lines in named for line in lines])
-        self._note_unjoined(draft)
         return Changes(
             postings=bool(postings),
             catalogue=bool(entries),
@@ -120,9 +119,9 @@ class Load:
             removed_students=transcripts.old.keys() - transcripts.new.keys(),
         )
 
-    def _note_unjoined(self, draft: Draft) -> None:
+    def note_unjoined(self, view: View) -> None:
         """A catalogue under one institution's name does nothing for transcripts under another's."""
-        rows = draft.select("internal/institution_records")
+        rows = view.select("internal/institution_records")
         lacking = [row.name for row in rows if row.students == "true" and row.catalogue == "false"]
         unused = [row.name for row in rows if row.students == "false" and row.catalogue == "true"]
         if lacking and unused and self.institutions:
@@ -142,12 +141,15 @@ def _write_transcripts(draft: Draft, revision: Revision[Transcript]) -> set[Iri]
             for side in (revision.old, revision.new)
         )
         draft.change("transcripts", old, new)
-        gone = {subject_of(line) for line in old - new if "-ns#type> <" in line}
+        gone = {subject_of(line) for line in old - new if states_type(line)}
         draft.change("standing", draft.lines("standing", gone), [])
     before, after = _shared(revision.old), _shared(revision.new)
     fresh = after.keys() - before.keys()
     fresh -= draft.records("listings", fresh).keys()
-    unused = {row.node for row in draft.select("internal/unreferenced", node=before.keys() - after.keys())}
+    dropped = before.keys() - after.keys()
+    unused = (
+        {row.node for row in draft.select("internal/unreferenced", "transcripts", node=dropped)} if dropped else set()
+    )
     draft.change(
         "listings",
         (line for iri in unused for line in before[iri][1]),

@@ -8,7 +8,7 @@ from typing import Generic, NamedTuple, TypeVar
 from ..loaders.catalogue import Catalogue, Entry
 from ..loaders.courses import institution_iri
 from ..loaders.postings import Posting, Postings
-from ..store.terms import Iri, graph_iri
+from ..store.terms import Iri
 from ..store.view import View
 from .sources import stored_entries, stored_postings
 
@@ -81,7 +81,7 @@ def _short(value: object) -> str:
 
 
 def stored_digests(view: View, graph: str) -> dict[Iri, str]:
-    return {Iri(record): digest for record, digest in view.select("internal/digests", graph=graph_iri(graph))}
+    return {Iri(record): digest for record, digest in view.select("internal/digests", graph)}
 
 
 def revise_postings(view: View, files: list[Postings], replace: bool, tally: Tally) -> Revision[Posting]:

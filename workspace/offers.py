@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..embeddings.course_text import prerequisite_choices
+from ..embeddings.course_codes import prerequisite_choices
 from ..loaders.courses import code_key, sibling_course
 from ..loaders.grades import Outcome
 from ..scoring import fit
@@ -40,6 +40,7 @@ class Offers:
         taken = [study.course for study in standing.studies]
         identities = {course.identity for course in taken}
         titles = {course.title.casefold() for course in self._passed if course.title}
+        self._departments = Counter(course.department for course in self._passed)
         advanced = Counter(course.department for course in self._passed if course.level is not Level.INTRODUCTORY)
         barred = self._done | self._presupposed | {iri for course in self._passed for iri in course.overlaps}
         self.courses = [
@@ -82,8 +83,7 @@ class Offers:
         return [number for number in firsts if not self._for_others(self.courses[number])] or firsts
 
     def _for_others(self, course: Course) -> bool:
-        own = sum(passed.department == course.department for passed in self._passed)
-        return own < PAST_THE_BASICS and bool(AUDIENCE.search(course.title))
+        return bool(AUDIENCE.search(course.title)) and self._departments[course.department] < PAST_THE_BASICS
 
     def credits(self, course: Course) -> float:
         return course.credits or self._standing.standard

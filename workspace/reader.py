@@ -92,7 +92,7 @@ class Reader:
     @cached_property
     def topics(self) -> dict[Iri, Iri]:
         """By listing."""
-        return {Iri(listing): Iri(topic) for listing, topic in self.view.select("internal/topics")}
+        return {Iri(listing): Iri(topic) for listing, topic in self.view.select("internal/topics", "courses")}
 
     @cached_property
     def targets(self) -> list[Target]:
@@ -106,7 +106,7 @@ class Reader:
                 Iri(row.jobType or row.target),
                 Iri(row.posting) or None,
             )
-            for row in self.view.select("targets")
+            for row in self.view.select("targets", "market")
         ]
 
     @cached_property
@@ -132,7 +132,7 @@ class Reader:
         if missing := set(courses) - self._links.keys():
             found: dict[Iri, list[Link]] = {iri: [] for iri in missing}
             for course, skill, strength, method, matched in self.view.select(
-                "internal/supports_of_courses", course=missing
+                "internal/supports_of_courses", "supports", course=missing
             ):
                 found[course].append(Link(Iri(course), Iri(skill), float(strength), local_name(method), matched))
             self._links.update(found)

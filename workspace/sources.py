@@ -45,7 +45,7 @@ def stored_transcripts(view: View, students: Collection[Iri]) -> dict[Iri, Trans
         iri: Transcript(iri, record.iri("institution"), record.one("identifier"), record.one("programme"))
         for iri, record in view.records("transcripts", students).items()
     }
-    rows = view.select("internal/attempts", student=transcripts)
+    rows = view.select("internal/attempts", "transcripts", student=transcripts)
     shared = view.records("listings", {Iri(iri) for row in rows for iri in (row.listing, row.grade)})
     listings = {iri: _listing(record) for iri, record in shared.items() if "course" in record}
     grades = {iri: _grade(record) for iri, record in shared.items() if "outcome" in record}

@@ -2,20 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from ..embeddings.supports import TEACHES
 from ..errors import InputError
 from ..scoring import fit
 from ..scoring.competency import Competency, competency, evidence_relevance, group_profile
 from ..store.terms import Iri
 from .course import Course
 from .demands import demands_of
-from .linking import find_links
 from .reader import Link, Reader, Target
 from .standing import Standing, Study
 
@@ -35,7 +32,8 @@ class Assessment(NamedTuple):
 def importance_factors(reader: Reader, target: Target) -> dict[str, float]:
     """By domain; empty where the factor has no value. A single posting takes its job type's."""
     return {
-        domain: float(factor) for domain, factor in reader.view.select("internal/importance", target=target.job_type)
+        domain: float(factor)
+        for domain, factor in reader.view.select("internal/importance", "market", target=target.job_type)
     }
 
 
@@ -61,24 +59,25 @@ class Yardstick:
     def links(self, courses: Collection[Course]) -> list[Link]:
         """These courses' supports for the target's skills, with their grounds."""
         if not self._stored:
+            from .linking import find_links
+
             return list(find_links(self.reader, self._skills, list(courses)))
         return [link for link in self.reader.links(course.iri for course in courses) if link.skill in self.position]
 
     @cached_property
     def teaching_courses(self) -> list[Course]:
-        return self.supporting_courses(TEACHES)
+        return self.supporting_courses(fit.TEACHES)
 
     def supporting_courses(self, least: float = 0) -> list[Course]:
         """Every course that supports some demand at least so far."""
         reader = self.reader
         domains = [demand.iri for demand in self.demands if not demand.is_skill]
-        with ThreadPoolExecutor(1) as beside:
-            stored = beside.submit(
-                reader.view.select, "internal/supports_of_skills", skill=self._skills if self._stored else []
-            )
-            rows = reader.view.select("internal/courses_in_domains", domain=domains)
-            wanted = reader.courses(Iri(row.course) for row in rows if float(row.support) >= least).keys()
-        links = stored.result() if self._stored else self.links(list(reader.all_courses().values()))
+        rows = reader.view.select("internal/courses_in_domains", "courses", domain=domains)
+        wanted = {Iri(row.course) for row in rows if float(row.support) >= least}
+        if self._stored:
+            links = [link for link in reader.view.select("internal/all_supports") if link.skill in self.position]
+        else:
+            links = self.links(list(reader.all_courses().values()))
         wanted |= {Iri(link.course) for link in links if float(link.strength) >= least}
         courses = list(reader.courses(sorted(wanted)).values())
         self._learn(courses, links)

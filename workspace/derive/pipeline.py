@@ -32,7 +32,7 @@ def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
     standards = bool(_derive_standards(reader, draft))
     students = changes.transcripts.keys() | changes.removed_students
     if changes.everything or market or standards:
-        students |= {Iri(row.student) for row in draft.select("internal/students")}
+        students |= {Iri(row.student) for row in draft.select("internal/students", "transcripts")}
     else:
         students |= {Iri(row.student) for row in draft.select("internal/students_of_courses", course=courses)}
     derive_scores(reader, draft, sorted(students), changes.transcripts)
@@ -67,7 +67,9 @@ def _derive_standards(reader: Reader, draft: Draft) -> set[Iri]:
     lines = []
     for institution in reader.institutions:
         credits = reader.settings.standard_credits.get(institution)
-        for query in ("internal/catalogue_credits", "internal/attempt_credits"):
-            credits = credits or next((row.credits for row in draft.select(query, institution=institution)), None)
+        for query, graph in (("internal/catalogue_credits", "catalogue"), ("internal/attempt_credits", "transcripts")):
+            credits = credits or next(
+                (row.credits for row in draft.select(query, graph, institution=institution)), None
+            )
         lines += describe(institution, standardCredits=float(credits or 1))
     return draft.replace("standards", lines)

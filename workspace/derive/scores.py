@@ -32,7 +32,7 @@ def derive_scores(reader: Reader, draft: Draft, students: list[Iri], at_hand: di
             scores += [line for standing in found for line in _score_triples(standing, yardstick)]
         standing_lines = [line for standing in found for line in _standing_triples(standing)]
         draft.change("standing", lines_of(draft.construct("internal/standing_lines", student=batch)), standing_lines)
-        draft.change("scores", lines_of(draft.construct("internal/score_lines", student=batch)), scores)
+        draft.change("scores", lines_of(draft.construct("internal/score_lines", "scores", student=batch)), scores)
     reader.progress("Scoring students", len(students), len(students))
 
 
