@@ -1,0 +1,56 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from competrace import Workspace
+
+REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_workspace_from_the_environment(monkeypatch):
+    monkeypatch.delenv("COMPETRACE_WORKSPACE", raising=False)
+
+
+@pytest.fixture(scope="session")
+def example_folder(tmp_path_factory):
+    """A workspace with the built-in example loaded. Read it only."""
+    folder = tmp_path_factory.mktemp("example")
+    Workspace(folder).load_example()
+    return folder
+
+
+@pytest.fixture
+def example(example_folder, tmp_path):
+    return Workspace(shutil.copytree(example_folder, tmp_path / "example"))
+
+
+@pytest.fixture(scope="session")
+def new_workspace(example_folder, tmp_path_factory):
+    """Makes empty workspaces that need not encode the backbone again."""
+
+    def make():
+        folder = tmp_path_factory.mktemp("workspace")
+        shutil.copytree(example_folder / "vectors", folder / "vectors")
+        return Workspace(folder)
+
+    return make
+
+
+@pytest.fixture
+def workspace(new_workspace):
+    return new_workspace()
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    if not REAL_DATA.is_dir():
+        reason = f"the real data, which may not be redistributed, is not at {REAL_DATA}"
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+    return REAL_DATA
