@@ -3,9 +3,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
-
 from competrace import Workspace
+from hypothesis import settings
+from small_college import TEXTS, files
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -46,6 +46,19 @@ def new_workspace(example_folder, tmp_path_factory):
 @pytest.fixture
 def workspace(new_workspace):
     return new_workspace()
+
+
+@pytest.fixture(scope="session")
+def college_folder(new_workspace, tmp_path_factory):
+    """A workspace with small_college loaded. Read it only."""
+    loaded = new_workspace()
+    loaded.load(**files(tmp_path_factory.mktemp("files"), **TEXTS))
+    return loaded.folder
+
+
+@pytest.fixture
+def college(college_folder, tmp_path):
+    return Workspace(shutil.copytree(college_folder, tmp_path / "college"))
 
 
 @pytest.fixture(scope="session")
