@@ -36,10 +36,10 @@ def encoder_identity(encoder: str) -> str:
 
 
 class Vectors:
-    def __init__(self, folder: Path, encoder: str, progress: Progress = silent) -> None:
+    def __init__(self, folder: Path, encoder: str, progress: Progress = silent, *, saves: bool = True) -> None:
         self.file = folder / f"{encoder_identity(encoder)}.sqlite"
         self.model = f"{REPOSITORY}/{WEIGHTS}" if encoder == DEFAULT_ENCODER else encoder
-        self._name = encoder
+        self._name, self._saves = encoder, saves
         self._progress = progress
 
     @cached_property
@@ -73,6 +73,8 @@ class Vectors:
                 batch = missing[start : start + TEXTS_PER_SAVE]
                 self._progress(task, start, len(missing))
                 found.update(zip(batch, (vector.astype("<f4").tobytes() for vector in self._encoder.encode(batch))))
+                if not self._saves:
+                    continue
                 with cache:
                     cache.executemany(
                         "INSERT OR IGNORE INTO vectors VALUES (?, ?)", [(keys[text], found[text]) for text in batch]

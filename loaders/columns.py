@@ -62,7 +62,7 @@ def check_named(named: Mapping[str, str]) -> None:
 
 
 def recognise(headers: Sequence[str], schema: Schema, named: Mapping[str, str]) -> Layout:
-    """The columns of each field. The user's names come first, and no column serves two fields, bar a code's subject."""
+    """The columns of each field. The user's names come first ("" means none), and no column serves two fields, bar a code's subject."""
     position = {header_key(header): index for index, header in reversed(list(enumerate(headers))) if header}
     literal = {header.casefold() for header in headers}
 
@@ -71,12 +71,16 @@ def recognise(headers: Sequence[str], schema: Schema, named: Mapping[str, str]) 
         keys = [header_key(part) for part in parts]
         return tuple(position[key] for key in keys) if all(key in position for key in keys) else ()
 
-    layout = {field: found for field in schema.fields if field in named and (found := locate(named[field]))}
+    layout = {field: found for field in schema.fields if named.get(field) and (found := locate(named[field]))}
     for field in schema.fields:
         taken = {
             index for other, found in layout.items() for index in found if (field, other) != ("subject", "course_code")
         }
         usual = (locate(name) for name in USUAL_HEADERS[field].split(", "))
-        if field not in layout and (found := next((f for f in usual if f and taken.isdisjoint(f)), None)):
+        if (
+            field not in layout
+            and named.get(field) != ""
+            and (found := next((f for f in usual if f and taken.isdisjoint(f)), None))
+        ):
             layout[field] = found
     return layout

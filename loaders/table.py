@@ -60,6 +60,26 @@ def read_table(path: Path, schema: Schema, options: ReadOptions, take: Callable[
     return report
 
 
+def glance(
+    path: Path, schema: Schema, options: ReadOptions, rows: int = 3
+) -> tuple[list[str], dict[str, str], list[Row]]:
+    """A file's headers, the one understood for each field, and its first rows by field, whether or not it would load."""
+    headers = [found for readings in SourceFile(path).readings() if (found := _best_header(readings, schema, options))]
+    if not headers:
+        return [], {}, []
+    header = max(headers, key=lambda found: len(found.layout))
+    body = (cells for number, cells in header.sheet.rows(strict=False) if number > header.row and any(cells))
+    first = [_by_field(header, cells + [""] * len(header.names)) for cells in islice(body, rows)]
+    return [name for name in header.names if name], {field: header.name_of(field) for field in header.layout}, first
+
+
+def _by_field(header: Header, cells: list[str]) -> Row:
+    return {
+        field: cells[columns[0]] if len(columns) == 1 else _joined([cells[index] for index in columns])
+        for field, columns in header.layout.items()
+    }
+
+
 def _best_header(
     readings: list[DelimitedText] | list[Worksheet], schema: Schema, options: ReadOptions
 ) -> Header | None:
@@ -105,10 +125,7 @@ def _read_rows(header: Header, take: Callable[[Row], bool], report: FileReport) 
             remedy = "Give the row one cell per column, and put quotes around a cell that holds the separator."
             report.refusals.append(Refusal(header.sheet.name, number, column, " | ".join(cells), problem, remedy))
             continue
-        row = {
-            field: cells[columns[0]] if len(columns) == 1 else _joined([cells[index] for index in columns])
-            for field, columns in header.layout.items()
-        }
+        row = _by_field(header, cells)
         try:
             _prepare(row)
             if cells != header.names and take(row):

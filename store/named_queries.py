@@ -21,10 +21,14 @@ def questions() -> dict[str, str]:
     return {name: source(name).partition("\n")[0].removeprefix("# Question: ") for name in names}
 
 
+def parameters_of(name: str) -> list[str]:
+    return [piece.rpartition("VALUES ?")[2].strip() for piece in source(name).split("{ UNDEF }")[:-1]]
+
+
 def bind(name: str, /, **parameters: Bindings) -> str:
     """The query's text with its parameters filled in; None leaves one open."""
     pieces = source(name).split("{ UNDEF }")
-    slots = [piece.rpartition("VALUES ?")[2].strip() for piece in pieces[:-1]]
+    slots = parameters_of(name)
     if unknown := parameters.keys() - set(slots):
         raise KeyError(f"{name} has no parameter {unknown}")
     return "".join(piece + _block(parameters.get(slot)) for piece, slot in zip(pieces, slots)) + pieces[-1]

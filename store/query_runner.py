@@ -7,6 +7,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass
+from queue import Empty, LifoQueue
+from threading import Semaphore
 
 import psutil
 
@@ -15,6 +17,8 @@ from .query_worker import Reply, Request
 
 WORKER = "from competrace.store.query_worker import serve; serve()"
 WATCH_SECONDS = 0.02
+BACKGROUND_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19)
+WAITING_AT_MOST = 32
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,7 @@ class QueryRunner:
         if self._worker is None or self._worker.poll() is not None:
             command = [sys.executable, "-P", "-c", WORKER]
             self._worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            psutil.Process(self._worker.pid).nice(BACKGROUND_PRIORITY)
         worker = self._worker
         pending = self._listener.submit(_exchange, worker, request)
         deadline = time.monotonic() + self._limits.seconds
@@ -64,6 +69,37 @@ class QueryRunner:
             raise QueryLimitError(f"The query was stopped at the time limit of {self._limits.seconds:g} s. {advice}")
         if psutil.Process(pid).memory_info().rss > self._limits.megabytes * 2**20:
             raise QueryLimitError(f"The query was stopped at the memory limit of {self._limits.megabytes} MB. {advice}")
+
+
+class QueryPool:
+    """A few workers for many callers, who wait their turn for as long as one query may run."""
+
+    def __init__(self, limits: Limits, workers: int) -> None:
+        self._limits = limits
+        self._runners = [QueryRunner(limits) for _ in range(workers)]
+        self._idle: LifoQueue[QueryRunner] = LifoQueue()
+        self._places = Semaphore(WAITING_AT_MOST)
+        for runner in self._runners:
+            self._idle.put(runner)
+
+    def run(self, request: Request) -> Reply:
+        busy = QueryLimitError("The server is busy with other queries. Try again shortly.")
+        if not self._places.acquire(blocking=False):
+            raise busy
+        try:
+            runner = self._idle.get(timeout=self._limits.seconds + 1)
+        except Empty:
+            raise busy from None
+        finally:
+            self._places.release()
+        try:
+            return runner.run(request)
+        finally:
+            self._idle.put(runner)
+
+    def close(self) -> None:
+        for runner in self._runners:
+            runner.close()
 
 
 def _exchange(worker: subprocess.Popen[bytes], request: Request) -> Reply | CompetraceError:

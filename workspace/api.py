@@ -1,7 +1,7 @@
 """The Python API. The command line and the web app do nothing that is not here."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace as with_fields
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -89,7 +89,7 @@ class Workspace:
         if dry_run:
             load.compare(self.reader().view if self.generations.current() else View(Store()), replace)
             return report
-        report.committed = self._commit(
+        report.commit = self._commit(
             lambda: f"load: {report.tally.summary() or 'settings changed'}",
             edit=lambda draft: load.write(draft, replace),
             adjust=load.adjust,
@@ -114,15 +114,18 @@ class Workspace:
     def score(self) -> bool:
         """Derive everything afresh; returns whether that changed anything."""
         self.reader()
-        return self._commit(lambda: "score", everything=True)
+        return self._commit(lambda: "score", everything=True) is not None
 
     def follow(self, target: str) -> bool:
         """Store a target's supports and scores, and keep them current."""
         yardstick = self._yardstick(self.reader(), target)
         followed = yardstick.target.posting or yardstick.target.iri
-        return self._commit(
-            lambda: f"follow: {yardstick.target.label}",
-            adjust=lambda settings: with_fields(settings, followed=settings.followed | {followed}),
+        return (
+            self._commit(
+                lambda: f"follow: {yardstick.target.label}",
+                adjust=lambda settings: with_fields(settings, followed=settings.followed | {followed}),
+            )
+            is not None
         )
 
     def use_backbone(self, name: str) -> bool:
@@ -130,7 +133,10 @@ class Workspace:
 
         if name not in BACKBONES:
             raise InputError(f'There is no backbone "{name}". Choose {" or ".join(BACKBONES)}.')
-        return self._commit(lambda: f"backbone: {name}", adjust=lambda settings: with_fields(settings, backbone=name))
+        return (
+            self._commit(lambda: f"backbone: {name}", adjust=lambda settings: with_fields(settings, backbone=name))
+            is not None
+        )
 
     def undo(self, commit: int | None = None) -> dict[str, Any]:
         """Take back the latest commit, and return its row of the history. With `commit`, only if it is that one."""
@@ -209,7 +215,7 @@ class Workspace:
     def _yardstick(self, reader: Reader, target: str) -> Yardstick:
         return Yardstick(reader, find_target(reader, target))
 
-    def _commit(self, summary: Any, **how: Any) -> bool:
+    def _commit(self, summary: Callable[[], str], **how: Any) -> int | None:
         from .commit import commit
 
         try:

@@ -28,8 +28,8 @@ def commit(
     adjust: Callable[[Settings], Settings] = lambda settings: settings,
     files: Sequence[FileReport] = (),
     everything: bool = False,
-) -> bool:
-    """Returns whether anything changed."""
+) -> int | None:
+    """Returns the number of the commit, or None if nothing changed."""
     with generations.writing(), generations.draft() as draft:
         before = Settings.read(draft)
         settings = adjust(before)
@@ -45,13 +45,14 @@ def commit(
         changes.postings |= settings.followed != before.followed
         reader = Reader(draft, generations.root, progress)
         derive(reader, draft, changes)
-        if draft.touched:
-            _record(draft, reader, summary(), files)
-            require_conformance(draft, progress)
-        return bool(draft.touched)
+        if not draft.touched:
+            return None
+        number = _record(draft, reader, summary(), files)
+        require_conformance(draft, progress)
+        return number
 
 
-def _record(draft: Draft, reader: Reader, summary: str, files: Sequence[FileReport]) -> None:
+def _record(draft: Draft, reader: Reader, summary: str, files: Sequence[FileReport]) -> int:
     number = len(draft.select("history", "provenance")) + 1
     used = {mint("file", str(number), str(index)): file for index, file in enumerate(files, 1)}
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -81,3 +82,4 @@ def _record(draft: Draft, reader: Reader, summary: str, files: Sequence[FileRepo
             rowsRefused=len(file.refusals),
         )
     draft.change("provenance", [], lines)
+    return number

@@ -4,10 +4,13 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..store.terms import Iri, ct, describe, local_name
+from ..store.terms import Iri, ct, describe, local_name, mint
 from ..store.view import Record
 
 DEPARTMENT = re.compile(r"(\D*?)[\s._-]*\d")
+
+
+TYPED_IN = "typed-in"
 
 
 class Basis(StrEnum):
@@ -60,6 +63,11 @@ class Course(NamedTuple):
     def department(self) -> str:
         found = DEPARTMENT.match(self.code)
         return found[1].upper() if found else ""
+
+    @property
+    def is_typed_in(self) -> bool:
+        """Known only from what an adviser typed, and not in the store."""
+        return self.iri.startswith(mint(TYPED_IN))
 
     @property
     def introductory(self) -> bool:

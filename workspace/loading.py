@@ -29,7 +29,11 @@ STUDENTS_PER_WRITE = 1000
 class LoadReport:
     files: list[FileReport]
     tally: Tally = field(default_factory=Tally)
-    committed: bool = False
+    commit: int | None = None
+
+    @property
+    def committed(self) -> bool:
+        return self.commit is not None
 
     @property
     def refusals(self) -> list[Refusal]:
@@ -70,7 +74,9 @@ class Load:
             name = options.institution_of({})
             self.institutions = {institution_iri(name): name}
         for name, header in options.columns.items():
-            if not any(header_key(file.columns.get(name, "")) == header_key(header) for file in self.report.files):
+            if header and not any(
+                header_key(file.columns.get(name, "")) == header_key(header) for file in self.report.files
+            ):
                 raise InputError(
                     f'--column {name}={header}: no file that has this field has "{header}". Nothing was loaded.'
                 )

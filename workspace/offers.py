@@ -31,7 +31,7 @@ class Offers:
         self._passed = [
             study.course for study in standing.studies if study.status in (COUNTED, ZERO_CREDIT, Outcome.IN_PROGRESS)
         ]
-        graduate = sum(course.level is Level.GRADUATE for course in self._passed) > len(self._passed) / 2
+        graduate = standing.is_graduate
         relevant = [
             course for course in yardstick.teaching_courses if course.institution == standing.transcript.institution
         ]
@@ -93,12 +93,15 @@ class Offers:
         size = fit.course_size(np.array([self.credits(course) for course in self.courses]), self._standing.standard)
         return fit.gains(held, self.supports, fit.PASS_POINTS, size, self._yardstick.weight, self._yardstick.breadth)
 
-    def unmet_prerequisites(self, course: Course, planned: Sequence[Course] = ()) -> str:
-        done = self._done | {iri for other in planned for iri in (other.iri, other.identity)}
+    def unmet(self, course: Course) -> list[list[str]]:
+        """Lists of prerequisite codes, of each of which the student has none."""
         unmet = []
         for codes in prerequisite_choices(course.prerequisites):
             named = [sibling_course(course.identity, code) for code in codes]
             known = self._yardstick.reader.courses(named).values()
-            if done.isdisjoint([*named, *(other.identity for other in known)]):
-                unmet.append(" or ".join(dict.fromkeys(codes)))
-        return "; ".join(unmet)
+            if self._done.isdisjoint([*named, *(other.identity for other in known)]):
+                unmet.append(list(dict.fromkeys(codes)))
+        return unmet
+
+    def unmet_prerequisites(self, course: Course) -> str:
+        return "; ".join(" or ".join(codes) for codes in self.unmet(course))

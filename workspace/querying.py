@@ -7,7 +7,7 @@ from typing import Any
 from pyoxigraph import RdfFormat, parse
 
 from ..store import named_queries
-from ..store.query_runner import Limits, QueryRunner
+from ..store.query_runner import Limits, QueryPool, QueryRunner
 from ..store.query_worker import Request
 from ..store.terms import local_name
 from .answer import Answer
@@ -20,9 +20,13 @@ def run_query(root: Path, sparql: str, seconds: float, megabytes: int) -> Answer
     text = named_queries.source(sparql) if sparql in named_queries.questions() else sparql
     runner = QueryRunner(Limits(seconds, megabytes))
     try:
-        media_type, body = runner.run(Request(root, text, RESULTS, TRIPLES))
+        return as_rows(runner, root, text)
     finally:
         runner.close()
+
+
+def as_rows(runner: QueryRunner | QueryPool, root: Path, text: str) -> Answer:
+    media_type, body = runner.run(Request(root, text, RESULTS, TRIPLES))
     if media_type == TRIPLES:
         return Answer("subject predicate object", (map(str, quad.triple) for quad in parse(body, RdfFormat.N_TRIPLES)))
     document = json.loads(body)

@@ -1,6 +1,6 @@
 """Students in the order of a score."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -8,7 +8,7 @@ from ..store.terms import Iri
 from .answer import Answer
 from .reader import Reader, Target
 from .sources import stored_transcripts
-from .standing import standings
+from .standing import Standing, standings
 from .yardstick import NO_IMPORTANCE, Yardstick, importance_factors
 
 SCORES = ("fit", "ntacs", "tacs", "rcv", "gcs", "relvol", "gpa")
@@ -30,41 +30,48 @@ class Scored(NamedTuple):
     text_share: float | None
     stage: int
     institution: str
+    iri: Iri
 
 
-def scored_students(reader: Reader, target: Target, seniorities: Sequence[str] = ()) -> list[Scored]:
+def scored_students(reader: Reader, target: Target) -> list[Scored]:
     """From the store for a followed target, and otherwise computed now."""
-    if target.followed and not seniorities:
-        return list(_stored(reader, target))
-    return list(_computed(Yardstick(reader, target, seniorities)))
+    return list(
+        _stored(reader, target)
+        if target.followed
+        else computed_scores(Yardstick(reader, target), all_standings(reader))
+    )
 
 
 def _stored(reader: Reader, target: Target) -> Iterator[Scored]:
-    for _, _, identifier, programme, *figures, stage, institution in reader.view.select("ranking", target=target.iri):
+    for _, iri, identifier, programme, *figures, stage, institution in reader.view.select("ranking", target=target.iri):
         numbers = (float(figure) if figure else None for figure in figures)
-        yield Scored._make((identifier, programme, *numbers, int(stage), reader.institutions[institution]))
+        yield Scored._make((identifier, programme, *numbers, int(stage), reader.institutions[institution], Iri(iri)))
 
 
-def _computed(yardstick: Yardstick) -> Iterator[Scored]:
-    reader = yardstick.reader
-    students = [Iri(row.student) for row in reader.view.select("internal/students")]
+def all_standings(reader: Reader) -> Iterator[list[Standing]]:
+    """In batches."""
+    students = [Iri(row.student) for row in reader.view.select("internal/students", "transcripts")]
     for start in range(0, len(students), STUDENTS_PER_BATCH):
         reader.progress("Scoring students", start, len(students))
-        found = standings(
-            reader, stored_transcripts(reader.view, students[start : start + STUDENTS_PER_BATCH]).values()
-        )
+        yield standings(reader, stored_transcripts(reader.view, students[start : start + STUDENTS_PER_BATCH]).values())
+    reader.progress("Scoring students", len(students), len(students))
+
+
+def computed_scores(yardstick: Yardstick, batches: Iterable[list[Standing]]) -> Iterator[Scored]:
+    reader = yardstick.reader
+    for found in batches:
         yardstick.prepare(study.course for standing in found for study in standing.studies)
         for standing in found:
             coverage, projected, (tacs, ntacs, rcv, gcs), _ = yardstick.assess(standing)
             who = standing.transcript
             scores = (coverage.fit, ntacs, tacs, rcv, gcs, standing.relvol, standing.gpa, projected)
             evidence = (standing.credits, standing.text_share, standing.stage)
-            yield Scored(who.identifier, who.programme, *scores, *evidence, reader.institutions[who.institution])
-    reader.progress("Scoring students", len(students), len(students))
+            yield Scored(
+                who.identifier, who.programme, *scores, *evidence, reader.institutions[who.institution], who.student
+            )
 
 
 def rank(reader: Reader, target: Target, scored: list[Scored], by: str = "fit") -> Answer:
-    """A student with no value for the score comes last; equal scores go by id."""
     if by not in SCORES:
         raise InputError(f'There is no score "{by}". Rank by one of {", ".join(SCORES)}.')
     notes = [] if importance_factors(reader, target) else [NO_IMPORTANCE]
@@ -72,7 +79,15 @@ def rank(reader: Reader, target: Target, scored: list[Scored], by: str = "fit") 
         raise InputError(f"{NO_IMPORTANCE} Rank by fit, or load postings of another job type.")
     if not scored:
         notes = ["There is no student yet. Load some with: competrace load --transcripts FILE"]
-    ordered = sorted(
+    return Answer(
+        " ".join(("rank", *Scored._fields[:-1])),
+        ((place, *row[:-1]) for place, row in enumerate(in_order(scored, by), 1)),
+        notes,
+    )
+
+
+def in_order(scored: Iterable[Scored], by: str) -> list[Scored]:
+    """A student with no value for the score comes last; equal scores go by id."""
+    return sorted(
         scored, key=lambda row: (getattr(row, by) is None, -(getattr(row, by) or 0), row.student, row.institution)
     )
-    return Answer(" ".join(("rank", *Scored._fields)), ((place, *row) for place, row in enumerate(ordered, 1)), notes)

@@ -37,7 +37,8 @@ class Link(NamedTuple):
 
 
 class Reader:
-    def __init__(self, view: View, root: Path, progress: Progress = silent) -> None:
+    def __init__(self, view: View, root: Path, progress: Progress = silent, *, leaves_no_trace: bool = False) -> None:
+        self._leaves_no_trace = leaves_no_trace
         self.view, self.root, self.progress = view, root, progress
         self._courses: dict[Iri, Course] = {}
         self._has_all_courses = False
@@ -49,7 +50,7 @@ class Reader:
 
     @cached_property
     def vectors(self) -> Vectors:
-        return Vectors(self.root / "vectors", self.settings.encoder, self.progress)
+        return Vectors(self.root / "vectors", self.settings.encoder, self.progress, saves=not self._leaves_no_trace)
 
     @cached_property
     def branches(self) -> dict[str, Branch]:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,12 +10,12 @@ import numpy as np
 
 from ..loaders.academic_terms import term_order
 from ..loaders.courses import same_topic
-from ..loaders.grades import Outcome
+from ..loaders.grades import Grade, Outcome
 from ..loaders.transcripts import Attempt, Listing, Transcript
 from ..scoring.competency import credit_weighted_mean, relevant_volume
 from ..scoring.fit import PASS_POINTS, course_size
 from ..store.terms import Iri
-from .course import Course
+from .course import Course, Level
 from .reader import Reader
 
 COUNTED, SUPERSEDED, ZERO_CREDIT = "Counted", "Superseded", "ZeroCredit"
@@ -30,6 +30,7 @@ REASONS = {
     Outcome.UNGRADED: "no grade",
     Outcome.IN_PROGRESS: "in progress",
 }
+A_PASS = Grade("P", Outcome.PASSED, None)
 COURSES_PER_STAGE = 10
 LAST_STAGE = 4
 
@@ -62,6 +63,17 @@ class Standing:
     @cached_property
     def counted(self) -> list[Study]:
         return [study for study in self.records if study.status == COUNTED]
+
+    @property
+    def is_graduate(self) -> bool:
+        return sum(study.course.level is Level.GRADUATE for study in self.studies) > len(self.studies) / 2
+
+    def after(self, courses: Iterable[Course]) -> "Standing":
+        """The standing after a B in each of these courses too."""
+        known = {study.attempt.listing: study.course for study in self.studies}
+        added = {Listing(course.iri, course.institution, course.code, course.title, ""): course for course in courses}
+        attempts = [*self.transcript.attempts, *(Attempt(listing, "", A_PASS, None) for listing in added)]
+        return standing_of(replace(self.transcript, attempts=attempts), added | known, self.standard)
 
     @property
     def credits(self) -> float:

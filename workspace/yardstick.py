@@ -39,7 +39,7 @@ def importance_factors(reader: Reader, target: Target) -> dict[str, float]:
 
 class Yardstick:
     def __init__(self, reader: Reader, target: Target, seniorities: Sequence[str] = ()) -> None:
-        self.reader, self.target = reader, target
+        self.reader, self.target, self.seniorities = reader, target, tuple(seniorities)
         self.demands = demands_of(reader, target, seniorities)
         if not self.demands:
             raise InputError(f"No such posting for {target.label} names a skill, so there is nothing to measure by.")
@@ -50,6 +50,7 @@ class Yardstick:
         )
         self._skills = [demand.iri for demand in self.demands if demand.is_skill]
         self._stored = any(other.followed and other.iri in (target.iri, target.job_type) for other in reader.targets)
+        self._found: dict[Iri, list[Link]] = {}
         self._rows: dict[Iri, list[tuple[int, float]]] = {}
 
     @cached_property
@@ -58,11 +59,16 @@ class Yardstick:
 
     def links(self, courses: Collection[Course]) -> list[Link]:
         """These courses' supports for the target's skills, with their grounds."""
-        if not self._stored:
+        stored = {course.iri for course in courses if self._stored and not course.is_typed_in}
+        if unknown := [course for course in courses if course.iri not in stored and course.iri not in self._found]:
             from .linking import find_links
 
-            return list(find_links(self.reader, self._skills, list(courses)))
-        return [link for link in self.reader.links(course.iri for course in courses) if link.skill in self.position]
+            found: dict[Iri, list[Link]] = {course.iri: [] for course in unknown}
+            for link in find_links(self.reader, self._skills, unknown):
+                found[link.course].append(link)
+            self._found.update(found)
+        links = [link for link in self.reader.links(sorted(stored)) if link.skill in self.position]
+        return links + [link for course in courses for link in self._found.get(course.iri, ())]
 
     @cached_property
     def teaching_courses(self) -> list[Course]:
@@ -89,11 +95,12 @@ class Yardstick:
         for link in links:
             rows[link.course].append((self.position[link.skill], float(link.strength)))
         for course in courses:
-            row = self._rows[course.iri] = sorted(rows[course.iri])
+            row = sorted(rows[course.iri])
             domain = self.position.get(Iri(course.domain))
             if domain is not None and course.domain_support > 0:
                 worth = sum(self.demands[index].weight * strength for index, strength in row)
                 row.append((domain, round(course.domain_support * fit.domain_bearing(worth), 4)))
+            self._rows[course.iri] = row
 
     def prepare(self, courses: Iterable[Course]) -> None:
         """Fetch in one go the supports of courses that will be asked for."""

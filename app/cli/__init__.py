@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ...errors import CompetraceError
-from . import advising, keeping, loading
+from . import advising, keeping, loading, serving
 
 
 class Commands(click.Group):
@@ -20,7 +20,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[*loading.COMMANDS, *advising.COMMANDS, *keeping.COMMANDS],
+    commands=[*loading.COMMANDS, *advising.COMMANDS, *keeping.COMMANDS, *serving.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="competrace")

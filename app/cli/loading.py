@@ -13,6 +13,7 @@ from ...workspace.api import Workspace
 from ..spreadsheet import write_csv
 from .options import in_workspace
 from .output import show, table
+from .serving import port_option
 
 if TYPE_CHECKING:
     from ...workspace.loading import LoadReport
@@ -25,7 +26,7 @@ files = partial(click.option, multiple=True, metavar="FILE")
 
 def _columns(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     pairs = [text.partition("=") for text in given]
-    if not all(header.strip() for _, _, header in pairs):
+    if not all(equals for _, equals, _ in pairs):
         raise click.BadParameter("write FIELD=HEADER, as in student_id=Matric")
     return {field.strip().lower(): header.strip() for field, _, header in pairs}
 
@@ -110,9 +111,10 @@ def _show_report(report: "LoadReport", dry_run: bool) -> None:
 
 @click.command()
 @click.option("--no-serve", is_flag=True, help="Load the example and show it in the terminal only.")
+@port_option
 @partial(in_workspace, default=DEMO_FOLDER)
-def demo(workspace: Workspace, no_serve: bool) -> None:
-    """Load the built-in, made-up example and show what competrace does."""
+def demo(workspace: Workspace, no_serve: bool, port: int) -> None:
+    """Load the built-in, made-up example, show what competrace does, and serve it."""
     click.echo("The example's college, students and postings are all made up.")
     workspace.load_example()
     for command, answer in (
@@ -122,6 +124,11 @@ def demo(workspace: Workspace, no_serve: bool) -> None:
     ):
         click.echo(f'\n$ competrace {command} --top 5 --workspace "{workspace.folder}"')
         show(answer, "table", 5)
+    if not no_serve:
+        from ..web.server import run
+        from ..web.site import Exposure
+
+        run(workspace, Exposure(), port)
 
 
 COMMANDS = [demo, load]

@@ -1,0 +1,76 @@
+"""Commands that serve a workspace, and say who may use it."""
+
+import sys
+
+import click
+
+from ...workspace.accounts import ROLES, Accounts
+from ...workspace.answer import Answer
+from ...workspace.api import Workspace
+from .options import in_workspace, lists
+
+port_option = click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port."
+)
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any address but loopback needs accounts.")
+@port_option
+@click.option(
+    "--public-url", metavar="URL", help="Where users reach it, if by another name or through a proxy. Needs accounts."
+)
+@click.option(
+    "--query-seconds", type=click.FloatRange(min=0, min_open=True), default=30, show_default=True, help="Time limit."
+)
+@click.option("--query-megabytes", type=click.IntRange(min=1), default=1024, show_default=True, help="Memory limit.")
+@in_workspace
+def serve(
+    workspace: Workspace, host: str, port: int, public_url: str | None, query_seconds: float, query_megabytes: int
+) -> None:
+    """Serve the pages at / and SPARQL at /sparql."""
+    from ...store.query_runner import Limits
+    from ..web.server import run
+    from ..web.site import Exposure
+
+    run(workspace, Exposure(host, public_url), port, Limits(query_seconds, query_megabytes))
+
+
+@click.group()
+def users() -> None:
+    """Manage accounts. Once there is one, pages and endpoint need a login."""
+
+
+@users.command()
+@click.argument("name")
+@click.option(
+    "--role", type=click.Choice(ROLES), default="reader", show_default=True, help="A curator may also upload and undo."
+)
+@in_workspace
+def add(workspace: Workspace, name: str, role: str) -> None:
+    """Add the account NAME, or reset its password and role. The password is asked for, or read from stdin."""
+    if sys.stdin.isatty():
+        password = click.prompt("Password", hide_input=True, confirmation_prompt=True, err=True)
+    else:
+        password = sys.stdin.readline().rstrip("\r\n")
+    Accounts(workspace.generations).add(name, password, role)
+    click.echo(f"{name} can now sign in as a {role}.")
+
+
+@users.command()
+@click.argument("name")
+@in_workspace
+def remove(workspace: Workspace, name: str) -> None:
+    """Remove the account NAME, and end its sessions."""
+    Accounts(workspace.generations).remove(name)
+    click.echo(f"Removed {name}.")
+
+
+@users.command("list")
+@lists(whole=True)
+def list_accounts(workspace: Workspace) -> Answer:
+    """List the accounts."""
+    return Answer("name role", (account[:2] for account in Accounts(workspace.generations).all().values()))
+
+
+COMMANDS = [serve, users]

@@ -1,0 +1,1 @@
+"""The web app and the SPARQL endpoint."""

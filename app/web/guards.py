@@ -1,0 +1,101 @@
+"""What every request must pass, and the headers that every response carries."""
+
+import secrets
+from urllib.parse import urlsplit
+
+from flask import Flask, Response, abort, current_app, g, redirect, request, session, url_for
+from werkzeug.wrappers import Response as AnyResponse
+
+from .signing_in import demand_login, signed_in_account
+from .site import site
+
+POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'; object-src 'none'; form-action 'self'; frame-ancestors 'none'"
+HEADERS = {
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+}
+OPEN_TO_ALL = ("static", "signing_in.sign_in")
+
+
+def install(app: Flask) -> None:
+    app.before_request(_check_host)
+    app.before_request(_check_site)
+    app.before_request(_check_login)
+    app.before_request(_check_token)
+    app.after_request(_add_headers)
+    app.jinja_env.globals.update(form_token=form_token, may_change=may_change)
+
+
+def wants_page() -> bool:
+    return "text/html" in request.headers.get("Accept", "")
+
+
+def form_token() -> str:
+    return session.setdefault("token", secrets.token_urlsafe(24))
+
+
+def may_change() -> bool:
+    return g.get("role") == "curator"
+
+
+def _check_host() -> None:
+    try:
+        name = urlsplit(f"//{request.headers.get('Host', '')}").hostname or ""
+    except ValueError:
+        name = ""
+    if "@" in request.headers.get("Host", "") or not site().exposure.admits(name):
+        abort(
+            Response(
+                "This server does not answer to that name. Start it with --public-url.\n", 400, mimetype="text/plain"
+            )
+        )
+
+
+def _check_site() -> None:
+    """Another site may link to a page, and nothing more."""
+    origin = request.headers.get("Origin")
+    own = {request.host, urlsplit(site().exposure.public_url or "").netloc or None}
+    foreign = request.headers.get("Sec-Fetch-Site", "none") not in ("none", "same-origin")
+    foreign |= origin is not None and origin.partition("://")[2] not in own
+    followed_link = request.method == "GET" and request.headers.get("Sec-Fetch-Dest", "document") == "document"
+    if foreign and not followed_link:
+        abort(403, "This request came from another site.")
+
+
+def _check_login() -> AnyResponse | None:
+    if request.endpoint in OPEN_TO_ALL:
+        return None
+    if site().exposure.is_private and not site().accounts.all():
+        g.role = "curator"
+    elif account := signed_in_account():
+        g.role, g.account = account.role, account.name
+    elif wants_page() and request.path != "/sparql":
+        return redirect(
+            url_for("signing_in.sign_in", next=request.full_path.rstrip("?") if request.method == "GET" else None)
+        )
+    else:
+        demand_login()
+    if request.blueprint == "uploads":
+        if not may_change():
+            abort(403, "Only a curator may upload or undo.")
+        request.max_content_length = current_app.config["UPLOAD_BYTES"]
+    return None
+
+
+def _check_token() -> None:
+    """Every POST but a query's must come from one of our own forms."""
+    if request.method == "POST" and request.endpoint and request.path != "/sparql":
+        sent, expected = request.form.get("token", ""), session.get("token")
+        if not expected or not secrets.compare_digest(sent.encode(), expected.encode()):
+            abort(403, "This form is out of date, and nothing was changed. Go back, reload the page and send it again.")
+
+
+def _add_headers(response: Response) -> Response:
+    editor_styles = "; style-src 'self' 'unsafe-inline'" if request.endpoint == "answers.editor" else ""
+    response.headers.update(HEADERS | {"Content-Security-Policy": POLICY + editor_styles})
+    if request.endpoint != "static":
+        response.headers["Cache-Control"] = "no-store"
+        response.vary.add("Accept")
+    return response

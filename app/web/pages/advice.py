@@ -1,0 +1,113 @@
+"""One student against one target: the trace, the gaps with their what-ifs, and the report."""
+
+from datetime import date
+from typing import Any
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ....loaders.courses import course_iri
+from ....workspace.course import Course
+from ....workspace.explaining import explain
+from ....workspace.gaps import find_gaps
+from ....workspace.gaps import gaps as gaps_answer
+from ....workspace.listing import requirements
+from ....workspace.offers import Offers
+from ....workspace.planning import LONGEST_PLAN, Option, best_plan, fit_of, options
+from ....workspace.standing import Standing
+from ....workspace.tracing import Trace
+from .. import subjects
+from ..formats import as_file, wanted_file
+from ..paging import page_of_rows
+from ..site import desk
+from ..trace_graph import graph_data
+from .students import prospect
+
+SHOWN_OPTIONS = 10
+MOST_ADDED = 40
+pages = Blueprint("advice", __name__)
+
+
+def _about(who: str, key: str) -> tuple[Trace, dict[str, Any]]:
+    person, yardstick = subjects.person(who), subjects.yardstick(key)
+    trace = Trace(person.standing, yardstick)
+    return trace, {
+        "person": person,
+        "target": yardstick.target,
+        "trace": trace,
+        "prospect": prospect(trace),
+        "narrowed": subjects.NARROWINGS[subjects.narrowing()][0] if yardstick.seniorities else None,
+        "requirements": requirements(desk().reader, yardstick.target),
+    }
+
+
+@pages.get("/<who:who>/trace/<key:key>")
+def trace(who: str, key: str) -> ResponseReturnValue:
+    found, about = _about(who, key)
+    if layout := wanted_file():
+        return as_file(explain(found.standing, found.yardstick), layout, "contributions")
+    gaps = find_gaps(found.standing, found.yardstick)
+    return render_template(
+        "trace.html", **about, graph=graph_data(found), gaps=gaps[:6], branches=desk().reader.branches
+    )
+
+
+@pages.get("/<who:who>/gaps/<key:key>")
+def gaps(who: str, key: str) -> ResponseReturnValue:
+    found, about = _about(who, key)
+    standing, yardstick = found.standing, found.yardstick
+    if layout := wanted_file():
+        return as_file(gaps_answer(standing, yardstick), layout, "gaps")
+    length = request.args.get("plan", type=int)
+    added, refused = (best_plan(standing, yardstick, max(length, 1)), []) if length else _added(standing)
+    steps = [standing.after(added[:count]) for count in range(len(added) + 1)]
+    fits = [fit_of(step, yardstick) for step in steps]
+    reached = Offers(steps[-1], yardstick)
+    return render_template(
+        "gaps.html",
+        **about,
+        added=[
+            Option(course, after - before, reached.unmet_prerequisites(course))
+            for course, before, after in zip(added, fits, fits[1:])
+        ],
+        refused=refused,
+        planned=length,
+        longest_plan=LONGEST_PLAN,
+        then=Trace(steps[-1], yardstick),
+        options=options(steps[-1], yardstick, SHOWN_OPTIONS),
+        gaps=page_of_rows(find_gaps(standing, yardstick), 15),
+        institution=desk().reader.institutions.get(standing.transcript.institution, ""),
+    )
+
+
+def _added(standing: Standing) -> tuple[list[Course], list[str]]:
+    """The courses that are ticked, and why any of them cannot be added."""
+    reader = desk().reader
+    institution = reader.institutions.get(standing.transcript.institution, "")
+    passed = {study.course.identity for study in standing.counted}
+    added: dict[str, Course] = {}
+    refused = []
+    for code in filter(None, map(str.strip, request.args.getlist("add")[:MOST_ADDED])):
+        course = next(iter(reader.courses([course_iri(institution, code)]).values()), None)
+        if course is None or course.identity in passed:
+            refused.append(f"{course.code} is already passed." if course else f"There is no course “{code[:40]}”.")
+        else:
+            added.setdefault(course.identity, course)
+    return list(added.values()), refused
+
+
+@pages.get("/<who:who>/report/<key:key>")
+def report(who: str, key: str) -> str:
+    found, about = _about(who, key)
+    standing, yardstick = found.standing, found.yardstick
+    plan = _added(standing)[0] or best_plan(standing, yardstick, 3)
+    reached = standing.after(plan)
+    offers = Offers(reached, yardstick)
+    return render_template(
+        "report.html",
+        **about,
+        gaps=find_gaps(standing, yardstick)[:6],
+        plan=[(course, offers.unmet_prerequisites(course)) for course in plan],
+        planned_fit=fit_of(reached, yardstick),
+        today=date.today(),
+    )

@@ -1,0 +1,55 @@
+"""The query editor, and the answers to queries as files."""
+
+from flask import Blueprint, Response, abort, render_template, request
+from pyoxigraph import NamedNode
+
+from ....errors import NotFoundError
+from ....store import named_queries
+from ....store.terms import PREFIXES, Iri, Value
+from ....workspace.querying import as_rows
+from ..formats import as_file
+from ..site import desk_if_loaded, site
+
+FIRST_QUESTION = "programme_fit"
+pages = Blueprint("answers", __name__)
+
+
+def _bound(name: str) -> str:
+    if name not in named_queries.questions():
+        raise NotFoundError("There is no such question.")
+    given = {
+        slot: _value(slot, request.args[slot]) for slot in named_queries.parameters_of(name) if request.args.get(slot)
+    }
+    return named_queries.bind(name, **given)
+
+
+def _value(slot: str, text: str) -> Value:
+    try:
+        return text if slot == "programme" else int(text) if slot == "stage" else Iri(NamedNode(text).value)
+    except ValueError:
+        abort(400, f"That is not a value for {slot}.")
+
+
+@pages.get("/query")
+def editor() -> str:
+    name, loaded = request.args.get("question", FIRST_QUESTION), desk_if_loaded()
+    terms = loaded.facts("vocabulary") if loaded else []
+    settings = {
+        "query": _bound(name),
+        "prefixes": PREFIXES,
+        "properties": [row.term for row in terms if row.kind.endswith("Property")] + [PREFIXES["rdfs"] + "label"],
+        "classes": [row.term for row in terms if not row.kind.endswith("Property")],
+    }
+    return render_template(
+        "editor.html", settings=settings, questions=named_queries.questions(), current=name, limits=site().limits
+    )
+
+
+@pages.get("/answers/<name>.<any(csv, json):layout>")
+def download(name: str, layout: str) -> Response:
+    return as_file(as_rows(site().queries, site().workspace.folder, _bound(name)), layout, name)
+
+
+@pages.post("/answers.csv")
+def download_edited() -> Response:
+    return as_file(as_rows(site().queries, site().workspace.folder, request.form.get("query", "")), "csv", "answer")

@@ -1,0 +1,105 @@
+"""Courses, skills and the backbone, each linking to the others."""
+
+from flask import Blueprint, render_template, request
+
+from ....errors import NotFoundError
+from ....store.terms import mint_for
+from ....store.view import Record
+from ..addresses import resource_at
+from ..formats import answer_rdf_if_wanted
+from ..paging import page_of_rows
+from ..site import desk
+
+pages = Blueprint("catalogue", __name__)
+
+
+@pages.get("/courses")
+def courses() -> str:
+    words = request.args.get("filter", "").casefold().split()
+    rows = [
+        row for row in desk().facts("courses") if all(word in f"{row.code} {row.title}".casefold() for word in words)
+    ]
+    return render_template(
+        "courses.html", courses=page_of_rows(rows, 50), several_institutions=len(desk().reader.institutions) > 1
+    )
+
+
+@pages.get("/courses/<key:institution>/<key:code>")
+def course(institution: str, code: str) -> str:
+    loaded, iri = desk(), resource_at(request.path)
+    reader = loaded.reader
+    found = reader.courses([iri]).get(iri)
+    if found is None:
+        raise NotFoundError("There is no such course.")
+    answer_rdf_if_wanted(iri)
+    entry = next(iter(reader.view.records("catalogue", [mint_for("entry", iri)]).values()), Record())
+    return render_template(
+        "course.html",
+        course=found,
+        description=entry.one("description"),
+        institution=reader.institutions[found.institution],
+        branch=reader.branches.get(found.domain),
+        family=[
+            other for other in reader.all_courses().values() if other.identity == found.identity and other.iri != iri
+        ],
+        overlaps=reader.courses(found.overlaps).values(),
+        supports=page_of_rows(loaded.facts("course_supports", course=iri)),
+        takers=loaded.facts("course_takers", course=iri),
+    )
+
+
+@pages.get("/skills")
+def skills() -> str:
+    return render_template("skills.html", skills=page_of_rows(desk().facts("skills"), 50))
+
+
+@pages.get("/skills/<keys:key>")
+def skill(key: str) -> str:
+    loaded, iri = desk(), resource_at(request.path)
+    entries = loaded.reader.glossary.entries
+    entry, record = entries.get(iri), loaded.reader.view.records("market", [iri]).get(iri, Record())
+    if entry is None and "label" not in record:
+        raise NotFoundError("There is no such skill.")
+    answer_rdf_if_wanted(iri)
+    demanded_by = loaded.facts("demanded_by", demanded=iri)
+    followed = {target.iri for target in loaded.reader.targets if target.followed}
+    return render_template(
+        "skill.html",
+        iri=iri,
+        label=entry.label if entry else record.one("label"),
+        entry=entry,
+        broader=[entries[other] for other in entry.broader] if entry else [],
+        narrower=[other for other in entries.values() if iri in other.broader],
+        seen_with=[entries[other] for other in record.all("seenWith") if other in entries],
+        branch=loaded.reader.branches.get(record.one("domain") or (entry.domain if entry else "")),
+        demanded_by=demanded_by,
+        is_linked=any(row.target in followed for row in demanded_by),
+        courses=page_of_rows(loaded.facts("skill_courses", skill=iri)),
+    )
+
+
+@pages.get("/backbone")
+def backbone() -> str:
+    return render_template("backbone.html", rows=desk().facts("backbone"), node=None, above=[])
+
+
+@pages.get("/backbone/<key:name>")
+def backbone_class(name: str) -> str:
+    loaded, iri = desk(), resource_at(request.path)
+    paths = ([node.iri for node in branch] for branch in loaded.reader.branches.values())
+    path = next((path for path in paths if iri in path), None)
+    if path is None:
+        raise NotFoundError("The backbone in use has no such class.")
+    answer_rdf_if_wanted(iri)
+    node, *above = loaded.reader.branches[path[0]][path.index(iri) :]
+    if iri != path[0]:
+        rows = [row for row in loaded.facts("backbone") if iri in (row.group, row.category)]
+        return render_template("backbone.html", rows=rows, node=node, above=above)
+    return render_template(
+        "domain.html",
+        node=node,
+        above=above,
+        courses=page_of_rows(loaded.facts("domain_courses", domain=iri)),
+        skills=page_of_rows(loaded.facts("domain_skills", domain=iri), 15, "skills"),
+        demanded_by=loaded.facts("demanded_by", demanded=iri),
+    )

@@ -1,0 +1,82 @@
+"""Two students, or two targets, side by side."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ....errors import NotFoundError
+from ....workspace.answer import Answer
+from ....workspace.demands import Demand
+from ....workspace.lookup import find_student
+from ....workspace.tracing import Trace
+from .. import subjects
+from ..addresses import target_key
+from ..formats import as_file, wanted_file
+from ..site import desk
+
+SHOWN_DEMANDS = 20
+pages = Blueprint("comparing", __name__, url_prefix="/compare")
+
+
+def _keys() -> dict[str, str]:
+    return {target_key(target.iri): target.label for target in desk().reader.targets[:200]}
+
+
+@pages.get("/students")
+def students() -> ResponseReturnValue:
+    names, targets = [request.args.get(side, "").strip() for side in "ab"], _keys()
+    key = request.args.get("target") or next(iter(targets), "")
+    form = {"names": names, "targets": targets, "key": key}
+    if not (all(names) and key):
+        return render_template("compare_students.html", **form)
+    try:
+        people = [subjects.stored_person(find_student(desk().reader, name)) for name in names]
+    except NotFoundError as error:
+        return render_template("compare_students.html", **form, problem=str(error)), 404
+    yardstick = subjects.yardstick(key)
+    traces = [Trace(person.standing, yardstick) for person in people]
+    pairs = list(zip(*(trace.demands for trace in traces)))
+    if layout := wanted_file():
+        rows = ((a.demand.label, a.demand.weight, a.mastery, b.mastery) for a, b in pairs)
+        return as_file(Answer("demand weight mastery_a mastery_b", rows), layout, "two students")
+    return render_template(
+        "compare_students.html",
+        **form,
+        target=yardstick.target,
+        sides=list(zip(people, traces)),
+        pairs=pairs[:SHOWN_DEMANDS],
+    )
+
+
+@pages.get("/targets")
+def targets() -> ResponseReturnValue:
+    choices = _keys()
+    keys = [request.args.get(side) or default for side, default in zip("ab", [*choices, *choices])]
+    if not keys:
+        return render_template("compare_targets.html", choices=choices, keys=keys)
+    yardsticks = [subjects.yardstick(key) for key in keys]
+    demands: dict[tuple[str, str], tuple[Demand, list[float]]] = {}
+    for side, yardstick in enumerate(yardsticks):
+        for demand in yardstick.demands:
+            identity = demand.iri if demand.iri in desk().reader.glossary.entries else demand.label.casefold()
+            demands.setdefault((demand.kind, identity), (demand, [0.0, 0.0]))[1][side] += demand.weight
+    rows = sorted(demands.values(), key=lambda row: -max(row[1]))
+    if layout := wanted_file():
+        return as_file(
+            Answer("demand kind weight_a weight_b", ((d.label, d.kind, *w) for d, w in rows)), layout, "two targets"
+        )
+    name, person, problem = request.args.get("student", "").strip(), None, ""
+    try:
+        person = subjects.stored_person(find_student(desk().reader, name)) if name else None
+    except NotFoundError as error:
+        problem = str(error)
+    return render_template(
+        "compare_targets.html",
+        choices=choices,
+        keys=keys,
+        targets=[yardstick.target for yardstick in yardsticks],
+        rows=rows[: SHOWN_DEMANDS + 5],
+        shared=sum(min(weights) for _, weights in rows),
+        person=person,
+        traces=[Trace(person.standing, yardstick) for yardstick in yardsticks] if person else [],
+        problem=problem,
+    )

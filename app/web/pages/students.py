@@ -1,0 +1,113 @@
+"""The students, one student, and the form for a walk-in."""
+
+from itertools import islice
+from typing import NamedTuple
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ....errors import InputError
+from ....loaders.academic_terms import term_order
+from ....loaders.grades import SCALES
+from ....workspace.desk import Peers
+from ....workspace.tracing import Trace, skill_groups
+from .. import subjects
+from ..formats import answer_rdf_if_wanted
+from ..paging import page_of_rows
+from ..site import desk
+
+SHOWN_TARGETS = 10
+SUGGESTED_COURSES = 12
+pages = Blueprint("students", __name__)
+
+
+class Prospect(NamedTuple):
+    trace: Trace
+    peers: Peers | None
+    attainable: float
+
+
+class TranscriptRow(NamedTuple):
+    course: str
+    code: str
+    title: str
+    term: str
+    credits: float
+    grade: str
+    standing: str
+
+
+def prospect(trace: Trace) -> Prospect:
+    return Prospect(
+        trace,
+        desk().peers(trace.standing, trace.yardstick, trace.fit),
+        desk().attainable(trace.standing, trace.yardstick),
+    )
+
+
+@pages.get("/students")
+def index() -> str:
+    programme = request.args.get("programme", "")
+    rows = [row for row in desk().facts("students") if programme in ("", row.programme)]
+    return render_template(
+        "students.html",
+        students=page_of_rows(rows, 50),
+        programme=programme,
+        programmes=sorted(row.programme for row in desk().facts("programmes")),
+        several_institutions=len(desk().reader.institutions) > 1,
+    )
+
+
+@pages.get("/walk-in")
+def walk_in(problem: str = "") -> str:
+    institutions = list(desk().reader.institutions.values())
+    return render_template("walk_in.html", institutions=institutions, scales=SCALES, problem=problem)
+
+
+@pages.get("/courses/suggestions")
+def suggestions() -> ResponseReturnValue:
+    words, institution = request.args.get("q", "").casefold().split()[:8], request.args.get("institution")
+    found = (
+        {"code": row.code, "title": row.title}
+        for row in desk().facts("courses")
+        if institution in (None, "", row.institution)
+        and all(word in f"{row.code} {row.code.replace(' ', '')} {row.title}".casefold() for word in words)
+    )
+    return list(islice(found, SUGGESTED_COURSES))
+
+
+@pages.get("/<who:who>")
+def show(who: str) -> ResponseReturnValue:
+    loaded = desk()
+    try:
+        person = subjects.person(who)
+    except InputError as error:
+        return walk_in(str(error)), 400
+    standing = person.standing
+    if person.stored:
+        answer_rdf_if_wanted(standing.transcript.student)
+        transcript = loaded.facts("transcript", student=standing.transcript.student)
+    else:
+        transcript = [
+            TranscriptRow(
+                study.course.iri,
+                study.course.code,
+                study.title,
+                "",
+                study.credits,
+                study.attempt.grade.label,
+                study.status,
+            )
+            for study in standing.studies
+        ]
+    traces = [Trace(standing, loaded.yardstick(target)) for target in loaded.reader.targets if target.followed]
+    return render_template(
+        "student.html",
+        person=person,
+        institution=loaded.reader.institutions.get(standing.transcript.institution),
+        prospects=[prospect(trace) for trace in sorted(traces, key=lambda trace: -trace.fit)[:SHOWN_TARGETS]],
+        other_targets=[target for target in loaded.reader.targets if not target.followed][:200],
+        groups=skill_groups(loaded.reader, standing),
+        transcript=sorted(transcript, key=lambda row: (term_order(row.term), row.code)),
+        typed_in=[study.course for study in standing.studies if study.course.is_typed_in],
+    )

@@ -1,0 +1,62 @@
+"""A target: what it demands, and how the students rank."""
+
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ....store.terms import local_name
+from ....workspace import listing
+from ....workspace.answer import Answer
+from ....workspace.ranking import SCORES, Scored, in_order
+from ....workspace.yardstick import NO_IMPORTANCE
+from .. import subjects
+from ..formats import answer_rdf_if_wanted, as_file, wanted_file
+from ..paging import page_of_rows
+from ..site import desk
+
+pages = Blueprint("targets", __name__)
+
+
+@pages.get("/targets/<key:key>")
+def show(key: str) -> ResponseReturnValue:
+    target, loaded = subjects.target(key), desk()
+    answer_rdf_if_wanted(target.iri)
+    counts = {local_name(row.seniority): int(row.postings) for row in loaded.facts("seniority", target=target.iri)}
+    narrowings = {
+        name: (label, sum(counts.get(level, 0) for level in levels) if levels else target.postings)
+        for name, (label, levels) in subjects.NARROWINGS.items()
+    }
+    requirements = listing.requirements(loaded.reader, target)
+    if not loaded.facts("demands", target=target.iri):
+        return render_template("target_without_skills.html", target=target, requirements=requirements)
+    yardstick = subjects.yardstick(key)
+    by = request.args.get("by") if request.args.get("by") in SCORES else "fit"
+    programme, stage = request.args.get("programme", ""), request.args.get("stage", type=int)
+    ranked = [
+        (place, row)
+        for place, row in enumerate(in_order(loaded.ranking(yardstick), by or "fit"), 1)
+        if programme in ("", row.programme) and stage in (None, row.stage)
+    ]
+    if layout := wanted_file():
+        if request.args.get("table") == "demands":
+            return as_file(listing.demands(yardstick), layout, f"{target.label} demands")
+        rows = ((place, *row[:-1]) for place, row in ranked)
+        return as_file(Answer(" ".join(("rank", *Scored._fields[:-1])), rows), layout, f"{target.label} ranking")
+    return render_template(
+        "target.html",
+        target=target,
+        others=[other for other in loaded.reader.targets if other != target][:200],
+        stored=target.followed and not yardstick.seniorities,
+        narrowings=narrowings,
+        narrowing=subjects.narrowing(),
+        demands=page_of_rows(yardstick.demands, 20, "demands"),
+        heaviest=yardstick.demands[0].weight,
+        requirements=requirements,
+        ranking=page_of_rows(ranked),
+        programmes=sorted(row.programme for row in loaded.facts("programmes")),
+        programme=programme,
+        stage=stage,
+        by=by,
+        paper=request.args.get("scores") == "paper" or by not in ("fit", "gpa"),
+        no_importance=None if yardstick.factors else NO_IMPORTANCE,
+        several_institutions=len(loaded.reader.institutions) > 1,
+    )

@@ -1,0 +1,109 @@
+"""Puts the app together and runs it on waitress."""
+
+import logging
+import secrets
+import signal
+import sys
+from contextlib import suppress
+from threading import Thread
+from time import sleep
+from urllib.parse import urlsplit
+
+import waitress
+from flask import Flask, Response, make_response, render_template, request
+from werkzeug.exceptions import HTTPException
+
+from ...errors import CompetraceError, InputError, NotFoundError, QueryLimitError
+from ...store.query_runner import Limits
+from ...workspace.api import Workspace
+from . import addresses, guards, signing_in, sparql, wording
+from .pages import advice, answers, catalogue, comparing, home, students, targets, uploads
+from .site import Exposure, Site, is_loopback
+
+THREADS = 48
+UPLOAD_MEGABYTES = 256
+WATCH_SECONDS = 1
+
+
+def create_app(workspace: Workspace, exposure: Exposure | None = None, limits: Limits | None = None) -> Flask:
+    exposure = exposure or Exposure()
+    site = Site(workspace, exposure, limits or Limits())
+    public = urlsplit(exposure.public_url or "http://localhost")
+    if public.scheme not in ("http", "https") or not public.hostname or public.path.strip("/"):
+        raise InputError("--public-url is a scheme and a host with no path, as in https://advising.example.edu.")
+    if not exposure.is_private and not site.accounts.all():
+        raise InputError(
+            f"Student records are private, so serving on {exposure.public_url or exposure.host} needs a login.\n"
+            "First add an account: competrace users add NAME --role curator"
+        )
+    app = Flask(__name__)
+    app.extensions["competrace"] = site
+    app.config.update(
+        SECRET_KEY=secrets.token_bytes(32),
+        SESSION_COOKIE_NAME=f"competrace-{secrets.token_hex(3)}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_COOKIE_SECURE=exposure.is_https,
+        PERMANENT_SESSION_LIFETIME=12 * 3600,
+        MAX_CONTENT_LENGTH=2**20,
+        MAX_FORM_MEMORY_SIZE=2**20,
+        UPLOAD_BYTES=UPLOAD_MEGABYTES * 2**20,
+        SEND_FILE_MAX_AGE_DEFAULT=600,
+    )
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    for part in (addresses, wording, guards):
+        part.install(app)
+    for part in (signing_in, sparql, home, targets, students, advice, comparing, catalogue, answers, uploads):
+        app.register_blueprint(part.pages)
+    app.register_error_handler(HTTPException, _refusal)
+    app.register_error_handler(CompetraceError, _refusal)
+    return app
+
+
+def _refusal(error: HTTPException | CompetraceError) -> Response:
+    if isinstance(error, HTTPException):
+        status, message, headers = error.code or 500, error.description, error.get_headers()[1:]
+    else:
+        status = 404 if isinstance(error, NotFoundError) else 503 if isinstance(error, QueryLimitError) else 400
+        message, headers = str(error), []
+    if request.path == "/sparql" or not guards.wants_page():
+        return Response(f"{message}\n", status, headers, mimetype="text/plain")
+    return make_response(render_template("refusal.html", status=status, message=message), status, headers)
+
+
+def run(workspace: Workspace, exposure: Exposure, port: int, limits: Limits | None = None) -> None:
+    app = create_app(workspace, exposure, limits)
+    site: Site = app.extensions["competrace"]
+    host = f"[{exposure.host}]" if ":" in exposure.host else exposure.host
+    try:
+        server = waitress.create_server(
+            app,
+            listen=f"{host}:{port}",
+            threads=THREADS,
+            ident="competrace",
+            url_scheme="https" if exposure.is_https else "http",
+            max_request_body_size=(UPLOAD_MEGABYTES + 1) * 2**20,
+        )
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from error
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)
+    bound = getattr(server, "effective_port", None) or getattr(server, "effective_listen")[0][1]  # noqa: B009
+    print(
+        f"Serving {workspace.folder} at {exposure.public_url or f'http://{host}:{bound}/'} (Ctrl+C stops it)",
+        flush=True,
+    )
+    if not is_loopback(exposure.host) and not exposure.is_https:
+        print("This is plain HTTP. Beyond a network that you trust, put an HTTPS proxy in front.", file=sys.stderr)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    Thread(target=_watch, args=(site,), daemon=True).start()
+    try:
+        server.run()
+    finally:
+        site.queries.close()
+
+
+def _watch(site: Site) -> None:
+    """Open each new commit as it comes, so that no visitor has to, and let go of the old one."""
+    while True:
+        with suppress(CompetraceError):
+            site.latest()
+        sleep(WATCH_SECONDS)

@@ -1,0 +1,104 @@
+"""What one running server holds: its workspace at the latest commit, its query workers and how it is exposed."""
+
+import ipaddress
+import socket
+from dataclasses import dataclass
+from threading import Lock, Thread
+from urllib.parse import urlsplit
+
+from flask import abort, current_app, g, redirect, url_for
+
+from ...store.query_runner import Limits, QueryPool
+from ...workspace.accounts import Accounts
+from ...workspace.api import Workspace
+from ...workspace.desk import Desk
+from ...workspace.reader import Reader
+
+QUERY_WORKERS = 4
+FIRST_FACTS = ("counts", "programmes", "students", "courses", "skills", "backbone")
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+def is_loopback(host: str) -> bool:
+    address = _address(host)
+    return address.is_loopback if address else host == "localhost"
+
+
+@dataclass(frozen=True)
+class Exposure:
+    host: str = "127.0.0.1"
+    public_url: str | None = None
+
+    @property
+    def is_private(self) -> bool:
+        return is_loopback(self.host) and not self.public_url
+
+    @property
+    def is_https(self) -> bool:
+        return urlsplit(self.public_url or "").scheme == "https"
+
+    def admits(self, name: str) -> bool:
+        """Another site can point a name of its own at this machine, but not a bare address."""
+        if is_loopback(name) or self.is_private:
+            return is_loopback(name)
+        own = {self.host.lower(), socket.gethostname().lower(), urlsplit(self.public_url or "").hostname}
+        return name in own or _address(name) is not None
+
+
+class Site:
+    def __init__(self, workspace: Workspace, exposure: Exposure, limits: Limits) -> None:
+        self.workspace, self.exposure, self.limits = workspace, exposure, limits
+        self.accounts = Accounts(workspace.generations)
+        self.queries = QueryPool(limits, QUERY_WORKERS)
+        self._opened: tuple[str | None, Desk | None] = None, None
+        self._opening = Lock()
+
+    def latest(self) -> Desk | None:
+        generations = self.workspace.generations
+        with self._opening:
+            if self._opened[0] != generations.current():
+                snapshot = generations.open()
+                if snapshot is None:
+                    self._opened = None, None
+                else:
+                    opened = Desk(Reader(snapshot, self.workspace.folder, leaves_no_trace=True))
+                    self._opened = snapshot.name, opened
+                    Thread(target=self._warm, args=(opened,), daemon=True).start()
+            return self._opened[1]
+
+    def _warm(self, opened: Desk) -> None:
+        """Work out what most pages need before anyone asks, unless a newer commit comes first."""
+        reader = opened.reader
+        followed = [target for target in reader.targets if target.followed]
+        steps = [
+            reader.all_courses,
+            *(lambda name=name: opened.facts(name) for name in FIRST_FACTS),
+            lambda: reader.glossary,
+        ]
+        steps += [lambda target=target: opened.ranking(opened.yardstick(target)) for target in followed]
+        steps += [lambda target=target: opened.yardstick(target).teaching_courses for target in followed]
+        steps += [lambda: reader.links(reader.all_courses())]
+        for step in steps:
+            if self._opened[1] is opened:
+                step()
+
+
+def site() -> Site:
+    return current_app.extensions["competrace"]
+
+
+def desk_if_loaded() -> Desk | None:
+    """The same commit for the whole of a request."""
+    if "desk" not in g:
+        g.desk = site().latest()
+    return g.desk
+
+
+def desk() -> Desk:
+    return desk_if_loaded() or abort(redirect(url_for("home.index")))

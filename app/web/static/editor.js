@@ -1,0 +1,28 @@
+const settings = JSON.parse(document.getElementById("editor-settings").textContent);
+const { Yasqe } = Yasgui;
+
+// The stock completers of properties and classes ask another host.
+const prefixLines = Object.entries(settings.prefixes).map(([prefix, iri]) => `${prefix}: <${iri}>`);
+const completions = { prefixes: prefixLines, property: settings.properties, class: settings.classes };
+for (const [stock, terms] of Object.entries(completions)) {
+  Yasqe.forkAutocompleter(stock, { name: `own-${stock}`, bulk: true, autoShow: true, persistenceId: null, get: () => terms });
+}
+Yasqe.defaults.autocompleters = ["variables", ...Object.keys(completions).map((stock) => `own-${stock}`)];
+Yasqe.defaults.value = settings.query;
+Yasqe.defaults.persistenceId = null;
+Yasgui.Yasr.defaults.persistenceId = null;
+
+const yasgui = new Yasgui(document.getElementById("editor"), {
+  requestConfig: { endpoint: new URL("/sparql", location).href, method: "POST" },
+  endpointCatalogueOptions: { getData: () => [] },
+  persistenceId: null,
+  populateFromUrl: false,
+  autofocus: false,
+});
+const tab = yasgui.getTab();
+tab.getYasr().config.prefixes = () => ({ ...settings.prefixes, ...tab.getYasqe().getPrefixesFromQuery() });
+tab.query().catch(() => {});
+
+document.getElementById("download").addEventListener("submit", (event) => {
+  event.target.elements.query.value = tab.getQuery();
+});

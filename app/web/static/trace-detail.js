@@ -1,0 +1,78 @@
+// The source text and figures behind a node or a band. Everything is added as text, never as markup.
+
+import { thingOf, total } from "./trace-layers.js";
+
+const SHOWN_TERMS = 6;
+const KINDS = { student: "Student", course: "Course", demand: "Demand", target: "Job", domain: "Field", group: "Skill group", category: "Job category" };
+
+export const percent = (value, digits = 1) => (value > 0 && value < 0.0005 ? "<0.1%" : `${(100 * value).toFixed(digits)}%`);
+
+function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+function facts(pairs) {
+  const rows = pairs.filter(([, value]) => value != null);
+  return element("dl", "facts", ...rows.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", String(value))]));
+}
+
+function quoted(text, terms) {
+  const phrases = terms.filter((term) => term.matched && term.method !== "Prepares").map((term) => term.matched);
+  const patterns = phrases.map((phrase) => phrase.replace(/[.*+?^${}()|[\]\\]/g, "\\$&").replace(/[ -]/g, "[ -]").replace(/(?<=\w{3})s$/, ""));
+  const parts = patterns.length ? text.split(new RegExp(`(?<!\\w)((?:${patterns.join("|")})s?)(?!\\w)`, "i")) : [text];
+  return element("blockquote", "", ...parts.map((part, index) => (index % 2 ? element("mark", "", part) : part)));
+}
+
+function termList(data, terms, side) {
+  const largest = terms.toSorted((a, b) => b.contribution - a.contribution);
+  const items = largest.slice(0, SHOWN_TERMS).map((term) => {
+    const name = side.map((layer) => thingOf(data, layer, term[layer]).label).join(" → ");
+    return element("li", "", element("strong", "", name), ` ${percent(term.contribution)}: the course ${term.grounds}.`);
+  });
+  const rest = largest.slice(SHOWN_TERMS);
+  return element("ul", "sentences", ...items, rest.length && element("li", "", `${rest.length} smaller parts add ${percent(total(rest))}.`));
+}
+
+function heading(kind, label, url) {
+  return [element("p", "eyebrow", kind), element("h2", "", url ? Object.assign(element("a", "", label), { href: url }) : label)];
+}
+
+export function nodeDetail(data, { layer, key, terms }) {
+  const thing = thingOf(data, layer, key);
+  const figures = facts([
+    ["Adds to fit", percent(total(terms))],
+    ["Grade", thing.grade],
+    ["Credits", thing.credits],
+    ["Match with its field (PCI)", thing.pci?.toFixed(2)],
+    ["Share of the job", thing.weight && percent(thing.weight)],
+    ["Postings that name it", thing.postings?.toLocaleString("en")],
+    ["Mastery", thing.words && `${thing.words}, ${percent(thing.mastery, 0)}`],
+  ]);
+  const side = { course: ["demand"], demand: ["course"] }[layer] ?? ["course", "demand"];
+  const text = thing.text && quoted(thing.text, layer === "course" ? terms : []);
+  return [...heading(KINDS[layer], thing.label, thing.url), text, figures, termList(data, terms, side)].filter(Boolean);
+}
+
+export function bandDetail(data, { source, target, terms }) {
+  const top = heading("Band", `${source.label} → ${target.label}`);
+  const course = [source, target].find((node) => node.layer === "course" && !node.rest);
+  const text = course ? [quoted(data.courses[course.key].text, terms)] : [];
+  if (terms.length > 1) return [...top, ...text, facts([["Adds to fit", percent(total(terms))]]), termList(data, terms, ["course", "demand"])];
+  const [term] = terms;
+  const { grade, points } = data.courses[term.course];
+  const demand = data.demands[term.demand];
+  return [
+    ...top,
+    element("p", "", `${demand.label}: the course ${term.grounds}.`),
+    ...text,
+    facts([
+      ["How far it teaches this", percent(term.strength, 0)],
+      [`× the grade (${grade}, ${points} of 4)`, percent(points / 4, 0)],
+      ["× its turn among the courses for this", percent(term.share, 0)],
+      ["× the demand's share of the job", percent(demand.weight)],
+      ["= adds to fit", percent(term.contribution, 2)],
+    ]),
+  ];
+}

@@ -1,0 +1,49 @@
+// Folds the terms of a fit into a few nodes per layer, so that the graph stays readable and its bands still add up.
+
+export const VIEWS = {
+  demands: ["student", "course", "demand", "target"],
+  fields: ["student", "course", "domain", "group", "category"],
+};
+export const FIRST_SHOWN = 6;
+export const MOST_SHOWN = 12;
+const PLURALS = { course: "courses", demand: "demands", domain: "fields", group: "groups", category: "categories" };
+
+export const total = (terms) => terms.reduce((sum, term) => sum + term.contribution, 0);
+
+export function keyOf(data, layer, term) {
+  if (layer === "student" || layer === "target") return layer;
+  return String(term[layer] ?? data.courses[term.course].path[VIEWS.fields.indexOf(layer) - 2]);
+}
+
+export function thingOf(data, layer, key) {
+  return data[layer] ?? { course: data.courses, demand: data.demands }[layer]?.[key] ?? data.backbone[key];
+}
+
+function largestFirst(terms, key) {
+  const groups = new Map();
+  for (const term of terms) groups.set(key(term), [...(groups.get(key(term)) ?? []), term]);
+  return [...groups].sort(([, a], [, b]) => total(b) - total(a));
+}
+
+export function layered(data, terms, layers, shown) {
+  const nodes = [];
+  const nodeOf = layers.map((layer, column) => {
+    const groups = largestFirst(terms, (term) => keyOf(data, layer, term));
+    const room = shown[layer] ?? FIRST_SHOWN;
+    const named = groups.length > room + 1 ? groups.slice(0, room) : groups;
+    const rest = groups.slice(named.length);
+    const own = named.map(([key, terms]) => ({ layer, key, terms, label: thingOf(data, layer, key).label }));
+    if (rest.length) {
+      own.push({ layer, key: "rest", rest: true, terms: rest.flatMap(([, terms]) => terms), label: `${rest.length} more ${PLURALS[layer]}…` });
+    }
+    nodes.push(...own.map((node) => Object.assign(node, { id: `${layer}:${node.key}`, column })));
+    return new Map(own.flatMap((node) => node.terms.map((term) => [term, node.id])));
+  });
+  const links = layers.slice(1).flatMap((_, column) =>
+    largestFirst(terms, (term) => `${nodeOf[column].get(term)} ${nodeOf[column + 1].get(term)}`).map(([id, terms]) => {
+      const [source, target] = id.split(" ");
+      return { id, source, target, terms, value: total(terms) };
+    }),
+  );
+  return { nodes, links };
+}

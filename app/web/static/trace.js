@@ -1,0 +1,136 @@
+// Draws the trace as a Sankey diagram, and opens, focuses and explains it on a click or a key.
+
+import { bandDetail, nodeDetail, percent } from "./trace-detail.js";
+import { FIRST_SHOWN, MOST_SHOWN, VIEWS, keyOf, layered, total } from "./trace-layers.js";
+
+const HEADINGS = { student: "Student", course: "Courses", demand: "Demands", target: "Job", domain: "Fields", group: "Skill groups", category: "Categories" };
+const POSITIONS = { demands: [0, 0.37, 0.69, 1], fields: [0, 0.32, 0.54, 0.77, 1] };
+const NODE_WIDTH = 9;
+const TOP = 44;
+const ROW_HEIGHT = 58;
+const MINOR_SHARE = 0.012;
+
+const svg = document.getElementById("graph");
+const data = svg && JSON.parse(document.getElementById("trace-data").textContent);
+const overview = (view) => ({ view, terms: data.terms.filter((term) => term.contribution > 0), shown: {}, selected: null, changed: false });
+let state;
+
+function draw(tag, attributes, parent, text = "") {
+  const made = document.createElementNS(svg.namespaceURI, tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.textContent = text;
+  return parent.appendChild(made);
+}
+
+function actOn(shape, id, label, action) {
+  Object.entries({ tabindex: 0, role: "button", "aria-label": label, "data-id": id }).forEach((pair) => shape.setAttribute(...pair));
+  draw("title", {}, shape, label);
+  shape.addEventListener("click", action);
+  shape.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    action();
+  });
+}
+
+function showDetail(parts) {
+  document.getElementById("detail").replaceChildren(...(parts ?? []));
+  document.getElementById("detail").hidden = !parts;
+  document.getElementById("summary").hidden = Boolean(parts);
+}
+
+function change(next, focusOn) {
+  state = { ...state, changed: true, ...next };
+  render();
+  if (focusOn) (svg.querySelector(`[data-id="${CSS.escape(focusOn)}"]`) ?? svg.querySelector(".node")).focus({ preventScroll: true });
+}
+
+function reset(view = state.view) {
+  showDetail(null);
+  change(overview(view));
+}
+
+function choose(node) {
+  if (node.rest) {
+    const room = state.shown[node.layer] ?? FIRST_SHOWN;
+    return change(room < MOST_SHOWN ? { shown: { [node.layer]: MOST_SHOWN } } : { terms: node.terms, selected: null }, node.id);
+  }
+  if (state.selected === node.id) return reset();
+  const terms = overview().terms.filter((term) => keyOf(data, node.layer, term) === node.key);
+  showDetail(nodeDetail(data, { ...node, terms }));
+  change({ terms, selected: node.id, shown: {} }, node.id);
+}
+
+function layOut(width) {
+  const layers = VIEWS[state.view];
+  const graph = layered(data, state.terms, layers, state.shown);
+  const rows = Math.max(...layers.map((layer) => graph.nodes.filter((node) => node.layer === layer).length));
+  const height = TOP + Math.max(rows * (rows > FIRST_SHOWN + 1 ? 46 : ROW_HEIGHT), 240);
+  d3.sankey().nodeId((node) => node.id).nodeSort(null).nodePadding(24).extent([[0, TOP], [width, height - 10]])(graph);
+  for (const node of graph.nodes) node.x0 = POSITIONS[state.view][node.column] * (width - NODE_WIDTH);
+  return { ...graph, height };
+}
+
+function drawBand(link, whole) {
+  const [from, to] = [link.source.x0 + NODE_WIDTH, link.target.x0];
+  const middle = (from + to) / 2;
+  const minor = link.source.rest || link.target.rest || link.value < MINOR_SHARE * whole;
+  const band = draw("path", {
+    class: minor ? "band minor" : "band",
+    d: `M${from},${link.y0}C${middle},${link.y0} ${middle},${link.y1} ${to},${link.y1}`,
+    "stroke-width": Math.max(link.width, 0.75),
+  }, svg);
+  actOn(band, link.id, `${link.source.label} to ${link.target.label}: ${percent(link.value)}`, () => {
+    svg.querySelectorAll(".lit").forEach((other) => other.classList.remove("lit"));
+    band.classList.add("lit");
+    document.getElementById("reset").hidden = false;
+    showDetail(bandDetail(data, link));
+  });
+}
+
+// Courses are named to their left and the later layers to their right, over bands that do not cross.
+function drawNode(node, width) {
+  const positions = POSITIONS[state.view];
+  const group = draw("g", { class: `node${node.rest ? " rest" : ""}${node.id === state.selected ? " selected" : ""}` }, svg);
+  draw("rect", { x: node.x0, y: node.y0, width: NODE_WIDTH, height: Math.max(node.y1 - node.y0, 2), rx: 2 }, group);
+  const isEnd = node.layer === "student" || node.layer === "target";
+  const onLeft = node.column > 0 && (node.layer !== "demand");
+  const room = Math.abs(positions[node.column + (onLeft ? -1 : 1)] - positions[node.column]) * width - 28;
+  const x = isEnd ? node.x0 + (onLeft ? NODE_WIDTH : 0) : node.x0 + (onLeft ? -6 : NODE_WIDTH + 6);
+  const y = isEnd ? node.y0 - 7 : (node.y0 + node.y1) / 2 + 4;
+  const text = draw("text", { x, y, "text-anchor": onLeft ? "end" : "start" }, group);
+  const name = draw("tspan", {}, text, node.label);
+  draw("tspan", { class: "amount" }, text, ` ${percent(node.value)}`);
+  for (let kept = node.label.length; kept > 4 && text.getComputedTextLength() > room; ) {
+    kept = Math.min(kept - 1, Math.ceil((kept * room) / text.getComputedTextLength()));
+    name.textContent = `${node.label.slice(0, kept).trimEnd()}…`;
+  }
+  actOn(group, node.id, `${node.label}: ${percent(node.value)}`, () => choose(node));
+}
+
+function render() {
+  const width = svg.getBoundingClientRect().width;
+  const { nodes, links, height } = layOut(width);
+  svg.replaceChildren();
+  svg.setAttribute("height", height);
+  VIEWS[state.view].forEach((layer, column, { length }) => {
+    const anchor = column === 0 ? "start" : column === length - 1 ? "end" : "middle";
+    draw("text", { class: "column", x: POSITIONS[state.view][column] * width, y: 11, "text-anchor": anchor }, svg, HEADINGS[layer]);
+  });
+  const whole = total(state.terms);
+  for (const link of links) drawBand(link, whole);
+  // The keyboard reaches bands once a node is chosen, when they are few.
+  if (!state.selected) svg.querySelectorAll(".band").forEach((band) => band.setAttribute("tabindex", -1));
+  for (const node of nodes) drawNode(node, width);
+  document.getElementById("reset").hidden = !state.changed;
+  for (const button of document.querySelectorAll("[data-view]")) button.setAttribute("aria-pressed", button.dataset.view === state.view);
+}
+
+if (svg) {
+  state = overview("demands");
+  render();
+  addEventListener("resize", render);
+  svg.addEventListener("keydown", ({ key }) => key === "Escape" && reset());
+  document.getElementById("reset").addEventListener("click", () => reset());
+  for (const button of document.querySelectorAll("[data-view]")) button.addEventListener("click", () => reset(button.dataset.view));
+}

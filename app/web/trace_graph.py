@@ -1,0 +1,60 @@
+"""A trace as the data that the browser draws."""
+
+from typing import Any
+
+from ...workspace.tracing import Trace
+from . import wording
+from .addresses import page_of
+
+
+def graph_data(trace: Trace) -> dict[str, Any]:
+    reader, target = trace.yardstick.reader, trace.yardstick.target
+    supported = {term.demand for term in trace.terms}
+    branches = [reader.branches[line.study.course.domain] for line in trace.courses]
+    return {
+        "student": {"label": trace.standing.transcript.identifier, "credits": trace.standing.credits, "fit": trace.fit},
+        "target": {"label": target.label, "url": page_of(target.iri)},
+        "courses": {
+            line.number: {
+                "label": f"{line.study.course.code} {line.study.title}".strip(),
+                "url": page_of(line.study.course.iri),
+                "text": line.study.course.text,
+                "grade": line.study.attempt.grade.label,
+                "points": line.study.points,
+                "credits": line.study.credits,
+                "pci": line.study.course.pci,
+                "path": [node.iri for node in branch],
+            }
+            for line, branch in zip(trace.courses, branches)
+        },
+        "demands": {
+            number: {
+                "label": demand.label,
+                "url": page_of(demand.iri),
+                "text": _meaning(trace, demand.iri),
+                "kind": demand.kind,
+                "weight": demand.weight,
+                "postings": demand.postings,
+                "mastery": mastery,
+                "words": wording.mastery(mastery),
+            }
+            for number, demand, mastery in trace.demands
+            if number in supported
+        },
+        "backbone": {
+            node.iri: {"label": node.label, "url": page_of(node.iri), "text": node.definition}
+            for branch in branches
+            for node in branch
+        },
+        "terms": [
+            term._asdict() | {"grounds": wording.grounds(term.method, term.matched, term.strength)}
+            for term in trace.terms
+        ],
+    }
+
+
+def _meaning(trace: Trace, iri: str) -> str:
+    reader = trace.yardstick.reader
+    if iri in reader.branches:
+        return reader.branches[iri].domain.definition
+    return entry.gloss if (entry := reader.glossary.entries.get(iri)) else ""

@@ -1,0 +1,117 @@
+"""An upload on its way into the workspace: its folder, and the process that previews or loads it."""
+
+import json
+import re
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from threading import Thread
+from typing import IO, Any
+
+from ...errors import CompetraceError, NotFoundError
+from ...loaders import catalogue, postings, transcripts
+from ...loaders.report import RefusedRowsError
+from ...loaders.table import ReadOptions, glance
+from ...workspace.api import Workspace
+
+SCHEMAS = {schema.kind: schema for schema in (transcripts.SCHEMA, catalogue.SCHEMA, postings.SCHEMA)}
+KEPT_SECONDS = 24 * 3600
+WORKER = "import sys; from competrace.app.web.upload_job import Upload; Upload(*sys.argv[1:]).work()"
+
+
+class Upload:
+    """The folder holds the file until it is loaded, and state.json: the choices, the progress and the outcome."""
+
+    running: set[str] = set()  # noqa: RUF012
+
+    def __init__(self, workspace: Path | str, name: str) -> None:
+        self.workspace, self.name = Path(workspace), name
+        self._folder = self.workspace / "uploads" / name
+        if not re.fullmatch(r"[0-9a-f]{24}", name) or not self._folder.is_dir():
+            raise NotFoundError("This upload is no longer here. Send the file again.")
+
+    @classmethod
+    def receive(cls, workspace: Path, kind: str, filename: str, content: IO[bytes]) -> "Upload":
+        cls.sweep(workspace)
+        workspace.mkdir(mode=0o700, parents=True, exist_ok=True)
+        name = secrets.token_hex(12)
+        (workspace / "uploads" / name / "file").mkdir(parents=True)
+        upload = cls(workspace, name)
+        safe_name = re.sub(r"[^\w .()-]", "_", filename).strip(" .")[-60:] or "upload"
+        with (upload._folder / "file" / safe_name).open("wb") as file:
+            shutil.copyfileobj(content, file)
+        upload._save({"kind": kind, "file": safe_name, "choices": {}})
+        return upload
+
+    @staticmethod
+    def sweep(workspace: Path) -> None:
+        for folder in workspace.glob("uploads/*"):
+            if folder.stat().st_mtime < time.time() - KEPT_SECONDS:
+                shutil.rmtree(folder, ignore_errors=True)
+
+    def state(self) -> dict[str, Any]:
+        was_running = self.name in self.running
+        state = json.loads((self._folder / "state.json").read_bytes())
+        if state.get("working") and not was_running:
+            state |= {
+                "working": False,
+                "problem": "The work stopped before it ended. The history shows whether it was stored.",
+            }
+        return state
+
+    def start(self, choices: dict[str, Any], *, dry_run: bool) -> None:
+        state = self.state()
+        if self.name in self.running or state.get("loaded"):
+            return
+        self.running.add(self.name)
+        self._save(
+            {"kind": state["kind"], "file": state["file"], "choices": choices, "dry_run": dry_run, "working": True}
+        )
+        Thread(target=self._run_worker, daemon=True).start()
+
+    def discard(self) -> None:
+        if self.name not in self.running:
+            shutil.rmtree(self._folder, ignore_errors=True)
+
+    def _run_worker(self) -> None:
+        try:
+            subprocess.run([sys.executable, "-P", "-c", WORKER, str(self.workspace), self.name], check=False)
+        finally:
+            self.running.discard(self.name)
+
+    def work(self) -> None:
+        """In the worker process."""
+        state = json.loads((self._folder / "state.json").read_bytes())
+        path, choices, dry_run = self._folder / "file" / state["file"], state["choices"], state["dry_run"]
+        workspace = Workspace(self.workspace, lambda *progress: self._save(state | {"progress": progress}))
+        try:
+            headers, columns, sample = glance(path, SCHEMAS[state["kind"]], ReadOptions(choices.get("columns", {})))
+            state |= {"headers": headers, "columns": columns, "sample": sample}
+            options = choices | {"dry_run": dry_run, "skip_bad_rows": dry_run or choices.get("skip_bad_rows", False)}
+            report = workspace.load(**{state["kind"]: path}, **options)
+        except RefusedRowsError as error:
+            state |= {"problem": "Rows were refused, so nothing was loaded.", "refusals": error.refusals}
+        except CompetraceError as error:
+            state["problem"] = str(error)
+        else:
+            (file,) = report.files
+            state |= {
+                "rows": {"loaded": file.loaded, "merged": file.merged, "refused": len(file.refusals)},
+                "refusals": file.refusals,
+                "counts": [(*key, count) for key, count in report.tally.counts.items()],
+                "details": [detail for detail in report.tally.details if detail.action != "added"],
+                "notes": report.notes,
+                "loaded": not dry_run,
+                "commit": report.commit,
+            }
+            if not dry_run:
+                path.unlink()
+        self._save(state | {"working": False})
+
+    def _save(self, state: dict[str, Any]) -> None:
+        pending = self._folder / "state.new"
+        pending.write_text(json.dumps(state), encoding="utf-8")
+        pending.replace(self._folder / "state.json")

@@ -1,0 +1,133 @@
+"""Figures in plain words."""
+
+import re
+from bisect import bisect_right
+
+from flask import Flask
+
+from ...scoring.fit import TEACHES
+from ...store.terms import local_name
+from ...workspace.standing import COURSES_PER_STAGE, LAST_STAGE, REASONS
+
+MEANINGS = {
+    "fit": ("Fit", "The share of what the job asks for that these courses cover, allowing for grades."),
+    "projected": ("Projected", "Fit if every course in progress is passed with a B."),
+    "gpa": ("GPA", "The mean grade out of 4, weighted by credits. A retaken course counts once, at its best."),
+    "ntacs": (
+        "NTACS",
+        "The mean grade in the courses whose field this job stresses more than the other loaded jobs do.",
+    ),
+    "tacs": (
+        "TACS",
+        "Grades times credits, added up over the courses whose field this job stresses. More courses give more.",
+    ),
+    "rcv": ("RCV", "How much of the transcript lies in fields that this job stresses, whatever the grades."),
+    "gcs": (
+        "GCS",
+        "RCV with grades: how much of the transcript lies in fields that this job stresses, and how well it went.",
+    ),
+    "relvol": (
+        "RelVol",
+        "Credits, each counted by how clearly its course belongs to a field. It is the same for every job.",
+    ),
+    "pci": (
+        "PCI",
+        "How closely a text matches its field and the two broader groups above it. About 0.4 is a clear match.",
+    ),
+    "weight": (
+        "Weight",
+        "This demand's share of the job. Skills share two thirds, by how many postings name each; fields share the rest.",
+    ),
+    "mastery": (
+        "Mastery",
+        "How far the courses cover this. For a skill the best course counts half, the next a quarter, and so on.",
+    ),
+    "support": (
+        "Support",
+        "How far the course teaches this, judged from its text. Below 50% it only prepares the ground.",
+    ),
+    "contribution": ("Adds", "The part of the fit that comes from this. The parts add up to the fit exactly."),
+    "gain": ("Gain", "How far fit would rise with a B in this one course."),
+    "peers": (
+        "Same stage",
+        "The middle fit among this institution's other students who have passed about as many courses.",
+    ),
+    "attainable": (
+        "Attainable",
+        "The fit that an A in every course on offer at this level would give. The rest is learnt elsewhere.",
+    ),
+    "text": (
+        "Usable text",
+        "The share of the credits whose courses have a title or description. A low share means thin evidence, not low fit.",
+    ),
+    "stage": ("Stage", "How many standard-sized courses the student has passed."),
+    "profile": (
+        "Relevance",
+        "How much the best-fitting job stresses this group's courses, compared with the other loaded jobs.",
+    ),
+}
+MASTERY_FROM = (0.03, 0.2, 0.4, 0.6)
+MASTERY_WORDS = ("not covered", "touched on", "basic", "solid", "strong")
+STAGES = {
+    stage: f"over {(stage - 1) * COURSES_PER_STAGE} courses"
+    if stage == LAST_STAGE
+    else f"{(stage - 1) * COURSES_PER_STAGE + 1}–{stage * COURSES_PER_STAGE} courses"
+    for stage in range(2, LAST_STAGE + 1)
+}
+STAGES = {1: f"up to {COURSES_PER_STAGE} courses", **STAGES}
+CONTROLS = (
+    (r"Name the scale with --grade-scale.*", "Correct it, or choose another grade scale below."),
+    (r"give another --grade-scale", "choose another grade scale below"),
+    (r"add --column \w+=HEADER|name the right --column \w+", "choose its column below"),
+    (r"with --institution", "below"),
+    (r"--institution", "institution"),
+    (r"use --replace", "tick the box that removes what is not in the file"),
+)
+Figure = float | str | None
+
+
+def percent(value: Figure, digits: int = 0) -> str:
+    if value is None or value == "":
+        return "–"
+    least = 10**-digits / 100
+    return f"<{least:.{digits}%}" if 0 < float(value) < least / 2 else f"{float(value):.{digits}%}"
+
+
+def figure(value: Figure, digits: int | None = None) -> str:
+    if value is None or value == "":
+        return "–"
+    return f"{float(value):,.{digits}f}" if digits is not None else f"{float(value):,.10g}"
+
+
+def mastery(value: float) -> str:
+    return MASTERY_WORDS[bisect_right(MASTERY_FROM, value)]
+
+
+def grounds(method: str, matched: str, strength: float | str) -> str:
+    """Why a course supports a demand, to follow the course as the subject."""
+    method = local_name(method)
+    if method == "Path":
+        return "belongs to this field"
+    if method == "Prepares":
+        return f"teaches {matched}, which prepares for it"
+    if method == "Similar":
+        return "reads much like it" if float(strength) >= TEACHES else "is related to it"
+    return f"names “{matched}”" if method == "Named" else f"covers “{matched}”"
+
+
+def in_browser(message: str) -> str:
+    """A loader's message, with the upload form's controls in place of the command's options."""
+    for option, control in CONTROLS:
+        message = re.sub(option, control, message)
+    return message
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.filters.update(
+        percent=percent, figure=figure, mastery=mastery, listed=listed, in_browser=in_browser, local_name=local_name
+    )
+    app.jinja_env.globals.update(MEANINGS=MEANINGS, STAGES=STAGES, REASONS=REASONS, TEACHES=TEACHES, grounds=grounds)

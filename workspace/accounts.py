@@ -1,0 +1,68 @@
+"""Who may use a served workspace. Accounts live in a file beside the graph, never in it."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError, NotFoundError
+from ..store.generations import Generations
+
+ROLES = ("reader", "curator")
+SHORTEST_PASSWORD = 8
+
+
+class Account(NamedTuple):
+    name: str
+    role: str
+    password_hash: str
+
+
+class Accounts:
+    def __init__(self, generations: Generations) -> None:
+        self._generations = generations
+        self._file: Path = generations.root / "accounts.json"
+
+    def all(self) -> dict[str, Account]:
+        try:
+            return {entry["name"]: Account(**entry) for entry in json.loads(self._file.read_bytes())}
+        except FileNotFoundError:
+            return {}
+
+    def add(self, name: str, password: str, role: str) -> None:
+        """Replaces an account of the same name."""
+        from werkzeug.security import generate_password_hash
+
+        if not re.fullmatch(r"[\w.@+-]{1,100}", name):
+            raise InputError("A name may have letters, digits and . @ + - _ only.")
+        if role not in ROLES:
+            raise InputError(f"A role is {' or '.join(ROLES)}.")
+        if len(password) < SHORTEST_PASSWORD:
+            raise InputError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
+        with self._generations.writing():
+            self._save(self.all() | {name.casefold(): Account(name.casefold(), role, generate_password_hash(password))})
+
+    def remove(self, name: str) -> None:
+        with self._generations.writing():
+            accounts = self.all()
+            if accounts.pop(name.casefold(), None) is None:
+                raise NotFoundError(f'There is no account "{name}".')
+            self._save(accounts)
+
+    def verify(self, name: str, password: str) -> Account | None:
+        """Takes as long for an unknown name as for a wrong password."""
+        from werkzeug.security import check_password_hash
+
+        accounts = self.all()
+        account = accounts.get(name.strip().casefold())
+        compared = account or next(iter(accounts.values()), None)
+        return account if compared and check_password_hash(compared.password_hash, password) else None
+
+    def _save(self, accounts: dict[str, Account]) -> None:
+        pending = self._file.with_suffix(".new")
+        with os.fdopen(os.open(pending, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8") as file:
+            json.dump([account._asdict() for account in accounts.values()], file, indent=1)
+            file.flush()
+            os.fsync(file.fileno())
+        pending.replace(self._file)

@@ -1,0 +1,82 @@
+"""One commit, kept ready for many questions: what is costly is worked out once."""
+
+from bisect import bisect_left
+from collections.abc import Iterable
+from functools import cached_property, lru_cache
+from statistics import median
+from typing import Any, NamedTuple
+
+from ..loaders.transcripts import Transcript
+from ..scoring.fit import TOP_POINTS
+from ..store.named_queries import Bindings
+from ..store.terms import Iri
+from .course import Level
+from .ranking import Scored, all_standings, computed_scores, in_order, scored_students
+from .reader import Reader, Target
+from .sources import stored_transcripts
+from .standing import Standing, standing_of, standings
+from .yardstick import Yardstick
+
+FEWEST_PEERS = 5
+STANDINGS_KEPT_UP_TO = 5000
+
+
+class Peers(NamedTuple):
+    """The other students of the same institution and stage."""
+
+    students: int
+    median: float
+    share_below: float
+
+
+class Desk:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.facts = lru_cache(512)(self._facts)
+        self.standing = lru_cache(512)(self._standing)
+        self._yardsticks = lru_cache(64)(lambda target, seniorities: Yardstick(reader, target, seniorities))
+        self.ranking = lru_cache(64)(self._ranking)
+        self._attainable = lru_cache(256)(self._find_attainable)
+
+    def yardstick(self, target: Target, seniorities: tuple[str, ...] = ()) -> Yardstick:
+        return self._yardsticks(target, () if target.posting else seniorities)
+
+    def _facts(self, query: str, /, **parameters: Bindings) -> list[Any]:
+        return self.reader.view.select(query, None, **parameters)
+
+    def _standing(self, student: Iri) -> Standing | None:
+        return next(iter(standings(self.reader, stored_transcripts(self.reader.view, [student]).values())), None)
+
+    def _ranking(self, yardstick: Yardstick) -> list[Scored]:
+        if yardstick.target.followed and not yardstick.seniorities:
+            return in_order(scored_students(self.reader, yardstick.target), "fit")
+        many = len(self.facts("students")) > STANDINGS_KEPT_UP_TO
+        return in_order(computed_scores(yardstick, all_standings(self.reader) if many else self._all_standings), "fit")
+
+    @cached_property
+    def _all_standings(self) -> Iterable[list[Standing]]:
+        return list(all_standings(self.reader))
+
+    def peers(self, standing: Standing, yardstick: Yardstick, fit: float) -> Peers | None:
+        """None where there are so few that a figure could tell on one of them."""
+        who = standing.transcript
+        group = (self.reader.institutions.get(who.institution), standing.stage)
+        fits = [
+            row.fit
+            for row in self.ranking(yardstick)
+            if (row.institution, row.stage) == group and row.iri != who.student
+        ][::-1]
+        return Peers(len(fits), median(fits), bisect_left(fits, fit) / len(fits)) if len(fits) >= FEWEST_PEERS else None
+
+    def attainable(self, standing: Standing, yardstick: Yardstick) -> float:
+        """The fit of an A in every course of the student's institution and level."""
+        return self._attainable(yardstick, standing.transcript.institution, standing.standard, standing.is_graduate)
+
+    def _find_attainable(self, yardstick: Yardstick, institution: Iri, standard: float, graduate: bool) -> float:
+        courses = (
+            course
+            for course in yardstick.supporting_courses()
+            if course.institution == institution and (graduate or course.level is not Level.GRADUATE)
+        )
+        everything = standing_of(Transcript(institution, institution, ""), {}, standard).after(courses)
+        return yardstick.cover([study._replace(points=TOP_POINTS) for study in everything.counted], standard).fit

@@ -1,0 +1,111 @@
+"""Every term of a student's fit, with the text and figures behind it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ..embeddings.backbone import Node
+from ..scoring import fit
+from .demands import Demand
+from .reader import Reader
+from .standing import Standing, Study
+from .yardstick import Yardstick
+
+PATH = "Path"
+
+
+class Term(NamedTuple):
+    """What one course adds to fit through one demand. `method` is a support's, or "Path" for a domain."""
+
+    course: int
+    demand: int
+    strength: float
+    evidence: float
+    share: float
+    contribution: float
+    method: str
+    matched: str
+
+
+class CourseLine(NamedTuple):
+    number: int
+    study: Study
+    contribution: float
+    terms: list[Term]
+
+
+class DemandLine(NamedTuple):
+    number: int
+    demand: Demand
+    mastery: float
+
+    @property
+    def contribution(self) -> float:
+        return self.demand.weight * self.mastery
+
+
+class GroupLine(NamedTuple):
+    group: Node
+    courses: int
+    credits: float
+    mastery: float
+
+
+class Trace:
+    def __init__(self, standing: Standing, yardstick: Yardstick) -> None:
+        self.standing, self.yardstick = standing, yardstick
+        self.assessment = yardstick.assess(standing)
+        self.fit = self.assessment.coverage.fit
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        """The largest first."""
+        studies, demands = self.standing.counted, self.yardstick.demands
+        links = self.yardstick.links([study.course for study in studies])
+        grounds = {(link.course, link.skill): (str(link.method), link.matched) for link in links}
+        terms = [
+            Term(course, demand, *figures, *grounds.get((studies[course].course.iri, demands[demand].iri), (PATH, "")))
+            for course, demand, *figures in zip(*(column.tolist() for column in self.assessment.coverage[:6]))
+        ]
+        return sorted(terms, key=lambda term: -term.contribution)
+
+    @cached_property
+    def courses(self) -> list[CourseLine]:
+        """Those that contribute, the largest first."""
+        terms: dict[int, list[Term]] = {}
+        for term in self.terms:
+            terms.setdefault(term.course, []).append(term)
+        lines = [
+            CourseLine(n, self.standing.counted[n], sum(term.contribution for term in own), own)
+            for n, own in terms.items()
+        ]
+        return sorted(lines, key=lambda line: -line.contribution)
+
+    @cached_property
+    def demands(self) -> list[DemandLine]:
+        """All of them, the heaviest first."""
+        return [
+            DemandLine(n, *pair)
+            for n, pair in enumerate(zip(self.yardstick.demands, self.assessment.coverage.mastery.tolist()))
+        ]
+
+
+def skill_groups(reader: Reader, standing: Standing) -> list[GroupLine]:
+    """Mastery of each skill group that the student has touched, by the formula for a domain, whatever the target."""
+    placed: Sequence[Study] = [study for study in standing.counted if study.course.domain]
+    own = [reader.branches[study.course.domain].group for study in placed]
+    groups = sorted(set(own))
+    group = np.array([groups.index(node) for node in own], dtype=np.intp)
+    credits = np.array([study.credits for study in placed], dtype=float)
+    supports = fit.Supports(np.arange(len(placed)), group, np.array([study.course.domain_support for study in placed]))
+    points, ones = np.array([study.points for study in placed]), np.ones(len(groups))
+    mastery = fit.cover(
+        supports, points, fit.course_size(credits, standing.standard), ones, ones * fit.DOMAIN_BREADTH
+    ).mastery
+    lines = [
+        GroupLine(node, own.count(node), float(credits[group == n].sum()), float(mastery[n]))
+        for n, node in enumerate(groups)
+    ]
+    return sorted(lines, key=lambda line: -line.mastery)
