@@ -26,7 +26,7 @@ class Peers(NamedTuple):
 
     students: int
     median: float
-    share_below: float
+    below: int
 
 
 class Desk:
@@ -66,7 +66,7 @@ class Desk:
             for row in self.ranking(yardstick)
             if (row.institution, row.stage) == group and row.iri != who.student
         ][::-1]
-        return Peers(len(fits), median(fits), bisect_left(fits, fit) / len(fits)) if len(fits) >= FEWEST_PEERS else None
+        return Peers(len(fits), median(fits), bisect_left(fits, fit)) if len(fits) >= FEWEST_PEERS else None
 
     def attainable(self, standing: Standing, yardstick: Yardstick) -> float:
         """The fit of an A in every course of the student's institution and level."""

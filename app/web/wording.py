@@ -47,6 +47,7 @@ MEANINGS = {
         "How far the course teaches this, judged from its text. Below 50% it only prepares the ground.",
     ),
     "contribution": ("Adds", "The part of the fit that comes from this. The parts add up to the fit exactly."),
+    "cost": ("Missing", "The part of the whole job that is still uncovered here: the weight, less what is mastered."),
     "gain": ("Gain", "How far fit would rise with a B in this one course."),
     "peers": (
         "Same stage",
@@ -66,7 +67,7 @@ MEANINGS = {
         "How much the best-fitting job stresses this group's courses, compared with the other loaded jobs.",
     ),
 }
-MASTERY_FROM = (0.03, 0.2, 0.4, 0.6)
+MASTERY_FROM = (0.03, 0.2, 0.45, 0.65)
 MASTERY_WORDS = ("not covered", "touched on", "basic", "solid", "strong")
 STAGES = {
     stage: f"over {(stage - 1) * COURSES_PER_STAGE} courses"

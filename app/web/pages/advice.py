@@ -9,7 +9,7 @@ from flask.typing import ResponseReturnValue
 from ....loaders.courses import course_iri
 from ....workspace.course import Course
 from ....workspace.explaining import explain
-from ....workspace.gaps import find_gaps
+from ....workspace.gaps import Gap, find_gaps
 from ....workspace.gaps import gaps as gaps_answer
 from ....workspace.listing import requirements
 from ....workspace.offers import Offers
@@ -21,9 +21,11 @@ from ..formats import as_file, wanted_file
 from ..paging import page_of_rows
 from ..site import desk
 from ..trace_graph import graph_data
+from ..wording import MASTERY_FROM
 from .students import prospect
 
 SHOWN_OPTIONS = 10
+SHOWN_GAPS = 6
 MOST_ADDED = 40
 pages = Blueprint("advice", __name__)
 
@@ -46,9 +48,8 @@ def trace(who: str, key: str) -> ResponseReturnValue:
     found, about = _about(who, key)
     if layout := wanted_file():
         return as_file(explain(found.standing, found.yardstick), layout, "contributions")
-    gaps = find_gaps(found.standing, found.yardstick)
     return render_template(
-        "trace.html", **about, graph=graph_data(found), gaps=gaps[:6], branches=desk().reader.branches
+        "trace.html", **about, graph=graph_data(found), gaps=_missing(found), branches=desk().reader.branches
     )
 
 
@@ -80,6 +81,11 @@ def gaps(who: str, key: str) -> ResponseReturnValue:
     )
 
 
+def _missing(found: Trace) -> list[Gap]:
+    """The costliest gaps that a person would call gaps."""
+    return [gap for gap in find_gaps(found.standing, found.yardstick) if gap.mastery < MASTERY_FROM[-1]][:SHOWN_GAPS]
+
+
 def _added(standing: Standing) -> tuple[list[Course], list[str]]:
     """The courses that are ticked, and why any of them cannot be added."""
     reader = desk().reader
@@ -106,7 +112,7 @@ def report(who: str, key: str) -> str:
     return render_template(
         "report.html",
         **about,
-        gaps=find_gaps(standing, yardstick)[:6],
+        gaps=_missing(found),
         plan=[(course, offers.unmet_prerequisites(course)) for course in plan],
         planned_fit=fit_of(reached, yardstick),
         today=date.today(),

@@ -39,7 +39,7 @@ function heading(kind, label, url) {
   return [element("p", "eyebrow", kind), element("h2", "", url ? Object.assign(element("a", "", label), { href: url }) : label)];
 }
 
-export function nodeDetail(data, { layer, key, terms }) {
+export function nodeDetail(data, { kind: layer, key, terms }) {
   const thing = thingOf(data, layer, key);
   const figures = facts([
     ["Adds to fit", percent(total(terms))],
@@ -57,7 +57,7 @@ export function nodeDetail(data, { layer, key, terms }) {
 
 export function bandDetail(data, { source, target, terms }) {
   const top = heading("Band", `${source.label} → ${target.label}`);
-  const course = [source, target].find((node) => node.layer === "course" && !node.rest);
+  const course = [source, target].find((node) => node.kind === "course" && !node.rest);
   const text = course ? [quoted(data.courses[course.key].text, terms)] : [];
   if (terms.length > 1) return [...top, ...text, facts([["Adds to fit", percent(total(terms))]]), termList(data, terms, ["course", "demand"])];
   const [term] = terms;

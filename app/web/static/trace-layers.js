@@ -32,9 +32,9 @@ export function layered(data, terms, layers, shown) {
     const room = shown[layer] ?? FIRST_SHOWN;
     const named = groups.length > room + 1 ? groups.slice(0, room) : groups;
     const rest = groups.slice(named.length);
-    const own = named.map(([key, terms]) => ({ layer, key, terms, label: thingOf(data, layer, key).label }));
+    const own = named.map(([key, terms]) => ({ kind: layer, key, terms, label: thingOf(data, layer, key).label }));
     if (rest.length) {
-      own.push({ layer, key: "rest", rest: true, terms: rest.flatMap(([, terms]) => terms), label: `${rest.length} more ${PLURALS[layer]}…` });
+      own.push({ kind: layer, key: "rest", rest: true, terms: rest.flatMap(([, terms]) => terms), label: `${rest.length} more ${PLURALS[layer]}…` });
     }
     nodes.push(...own.map((node) => Object.assign(node, { id: `${layer}:${node.key}`, column })));
     return new Map(own.flatMap((node) => node.terms.map((term) => [term, node.id])));

@@ -7,7 +7,7 @@ const HEADINGS = { student: "Student", course: "Courses", demand: "Demands", tar
 const POSITIONS = { demands: [0, 0.37, 0.69, 1], fields: [0, 0.32, 0.54, 0.77, 1] };
 const NODE_WIDTH = 9;
 const TOP = 44;
-const ROW_HEIGHT = 58;
+const ROW_HEIGHT = 64;
 const MINOR_SHARE = 0.012;
 
 const svg = document.getElementById("graph");
@@ -52,21 +52,23 @@ function reset(view = state.view) {
 
 function choose(node) {
   if (node.rest) {
-    const room = state.shown[node.layer] ?? FIRST_SHOWN;
-    return change(room < MOST_SHOWN ? { shown: { [node.layer]: MOST_SHOWN } } : { terms: node.terms, selected: null }, node.id);
+    const room = state.shown[node.kind] ?? FIRST_SHOWN;
+    return change(room < MOST_SHOWN ? { shown: { [node.kind]: MOST_SHOWN } } : { terms: node.terms, selected: null }, node.id);
   }
   if (state.selected === node.id) return reset();
-  const terms = overview().terms.filter((term) => keyOf(data, node.layer, term) === node.key);
+  const terms = overview().terms.filter((term) => keyOf(data, node.kind, term) === node.key);
   showDetail(nodeDetail(data, { ...node, terms }));
   change({ terms, selected: node.id, shown: {} }, node.id);
 }
 
+const byEnds = (a, b) => a.source.index - b.source.index || a.target.index - b.target.index;
+
 function layOut(width) {
   const layers = VIEWS[state.view];
   const graph = layered(data, state.terms, layers, state.shown);
-  const rows = Math.max(...layers.map((layer) => graph.nodes.filter((node) => node.layer === layer).length));
+  const rows = Math.max(...layers.map((layer) => graph.nodes.filter((node) => node.kind === layer).length));
   const height = TOP + Math.max(rows * (rows > FIRST_SHOWN + 1 ? 46 : ROW_HEIGHT), 240);
-  d3.sankey().nodeId((node) => node.id).nodeSort(null).nodePadding(24).extent([[0, TOP], [width, height - 10]])(graph);
+  d3.sankey().nodeId((node) => node.id).nodeSort(null).linkSort(byEnds).iterations(0).nodePadding(24).extent([[0, TOP], [width, height - 10]])(graph);
   for (const node of graph.nodes) node.x0 = POSITIONS[state.view][node.column] * (width - NODE_WIDTH);
   return { ...graph, height };
 }
@@ -93,8 +95,8 @@ function drawNode(node, width) {
   const positions = POSITIONS[state.view];
   const group = draw("g", { class: `node${node.rest ? " rest" : ""}${node.id === state.selected ? " selected" : ""}` }, svg);
   draw("rect", { x: node.x0, y: node.y0, width: NODE_WIDTH, height: Math.max(node.y1 - node.y0, 2), rx: 2 }, group);
-  const isEnd = node.layer === "student" || node.layer === "target";
-  const onLeft = node.column > 0 && (node.layer !== "demand");
+  const isEnd = node.kind === "student" || node.kind === "target";
+  const onLeft = node.column > 0 && node.kind !== "demand";
   const room = Math.abs(positions[node.column + (onLeft ? -1 : 1)] - positions[node.column]) * width - 28;
   const x = isEnd ? node.x0 + (onLeft ? NODE_WIDTH : 0) : node.x0 + (onLeft ? -6 : NODE_WIDTH + 6);
   const y = isEnd ? node.y0 - 7 : (node.y0 + node.y1) / 2 + 4;
