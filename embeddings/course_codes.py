@@ -24,7 +24,7 @@ def without_codes(text: str, departments: Collection[str]) -> str:
 
 def prerequisite_choices(text: str) -> list[list[str]]:
     """Lists of codes, of each of which one is needed."""
-    choices = []
+    choices, text = [], re.sub(r"\b[A-Z][a-z]{1,4}(?= ?\d{2,4}[A-Z]?\b)", lambda subject: subject[0].upper(), text)
     for clause in re.split(r";(?! *or\b)", text):
         subject = ""
         for part in re.split(r"\band\b" if re.search(r"\b(?:or|one of)\b", clause, re.I) else r"\band\b|,", clause):

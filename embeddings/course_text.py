@@ -41,7 +41,10 @@ PAPERWORK = re.compile(
 )
 SAME_COURSE = re.compile(r"(?:same as|cross-?listed|also (?:offered|listed) as)(.*)", re.I)
 OVERLAP = re.compile(r"\bcredit\b|renumbered|formerly|equivalent to|conjoined|co-?scheduled", re.I)
-VARYING = re.compile(r"topics? (?:\w+ ){0,3}(?:var(?:y|ies)|change)|(?:selected|special|variable) topics", re.I)
+VARYING = re.compile(
+    r"topics? (?:\w+ ){0,3}(?:var(?:y|ies)|change)|(?:selected|special|variable) topics|different topics?|content varies",
+    re.I,
+)
 GRADUATE_ONLY = re.compile(
     r"^(?!.*\b(?:undergraduate|senior|junior)).*\bgraduate (?:standing|hours?|students only)", re.I
 )

@@ -10,9 +10,10 @@ from functools import cached_property
 
 from .phrases import PhraseIndex, name_key, roots
 
-CREDENTIAL = re.compile(
-    r"\b(?:licen[cs]e[ds]?|licensure|certified|certificat(?:ion|e)s?(?! (?:management|authority))|clearance|degree|diploma"
-    r"|bachelor['’]?s?|master['’]s|ph\.?d|\d\+? (?:years?|yrs))\b",
+OTHER_REQUIREMENT = re.compile(
+    r"\b(?:licen[cs]e[ds]?|licensure|certified|certificat(?:ion|e)s?(?! (?:management|authority))|clearance|degree"
+    r"|diploma|bachelor['’]?s?|master['’]s|ph\.?d|\d+\+? (?:years?|yrs|lbs?|pounds|kg)|(?:night|rotating|evening) shifts?"
+    r"|shift work|weekends?|on-call|overtime|(?:willing(?:ness)?|able|ability) to (?:travel|relocate|lift))\b",
     re.I,
 )
 
@@ -22,6 +23,7 @@ class Kind(StrEnum):
     TOOL = "Tool"
     TRAIT = "Trait"
     CREDENTIAL = "Credential"
+    DISPOSITION = "Disposition"
     UNLISTED = "UnlistedSkill"
 
 
@@ -71,11 +73,13 @@ class Glossary:
         found = [self.find(part.strip()) for part in re.split(r"/| or ", name)]
         return [entry for entry in found if entry] if len(found) > 1 and all(found) else []
 
-    def is_credential(self, name: str) -> bool:
+    def is_outside_fit(self, name: str) -> bool:
+        """Whether no course could supply it: a licence, years of experience, a disposition or a working condition."""
         entry = self.find(name)
-        if entry:
-            return entry.kind is Kind.CREDENTIAL
-        return bool(CREDENTIAL.search(name)) or any(part.kind is Kind.CREDENTIAL for part in self.alternatives(name))
+        entries = [entry] if entry else self.alternatives(name)
+        if entries:
+            return any(entry.kind in (Kind.CREDENTIAL, Kind.DISPOSITION) for entry in entries)
+        return bool(OTHER_REQUIREMENT.search(name))
 
     def rarity(self, root: str) -> float:
         """How well a word tells one skill from the others: its inverse frequency in the glossary."""

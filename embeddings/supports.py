@@ -1,5 +1,6 @@
 """How far each course teaches a skill, from what its text names and what it resembles."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
@@ -9,6 +10,7 @@ import numpy as np
 from .course_codes import without_codes
 from .glossary import Glossary, Kind, Skill
 from .phrases import PhraseIndex, roots
+from .skill_vectors import SkillVectors
 from .vectors import Matrix, Vectors
 
 TEACHES = 0.5  # as in scoring.fit, which this layer may not import
@@ -25,6 +27,8 @@ UNNAMED_CEILING = 0.9
 NAMED_TOOL = 0.9
 NAME_NEEDS_COSINE = 0.18
 WORD_NEEDS_COSINE = 0.3
+CAPITAL_NEEDS_COSINE = 0.45
+COMPANY_RAMP = (0.2, 0.35)
 PREPARES = 0.45
 NAME_ALONE_MARGIN = 0.1
 
@@ -65,12 +69,13 @@ class SupportFinder:
             PhraseIndex([without_codes(text, departments) for text in texts]),
             units,
         )
+        self._prose = texts
         self._glossary, self._vectors = glossary, vectors
         self._own_vectors: dict[str, Matrix] = {}
         self._taught: dict[str, Teaching] = {}
 
     def supports(
-        self, skills: Sequence[Skill], vectors: Matrix, trust: Matrix, introductory: Matrix
+        self, skills: Sequence[Skill], vectors: SkillVectors, trust: Matrix, introductory: Matrix
     ) -> Iterator[list[Support]]:
         """A list per skill. `trust` scales each course's support by how far its text can be relied on."""
         choices = [self._glossary.alternatives(skill.label) if skill.kind is Kind.UNLISTED else [] for skill in skills]
@@ -81,8 +86,11 @@ class SupportFinder:
         self._own_vectors = dict(
             zip((skill.iri for skill in involved), self._vectors.of([skill.text for skill in involved]))
         )
-        for skill, vector, entries in zip(skills, vectors, choices):
+        for skill, vector, company, entries in zip(skills, *vectors, choices):
             strength, grounds = _best([self._entry(entry) for entry in entries] or [self._teaching(skill, vector)])
+            if skill.seen_with and not entries and len(skill.label.split()) == 1:
+                # One word has many senses: an electrician's "Lighting" is not a photographer's.
+                strength = strength * np.interp(self._units @ company, COMPANY_RAMP, (0, 1))
             groundwork = np.where(introductory.astype(bool) & (strength < TEACHES), FIRST_COURSE_GROUNDWORK, 1)
             strength = (strength * trust * groundwork).round(3)
             kept = np.flatnonzero(strength >= KEPT_FROM).tolist()
@@ -102,6 +110,7 @@ class SupportFinder:
             for course, name in skill.named_in(self._texts).items()
             if cosine[course] >= _least_cosine(skill, name)
         }
+        named = {course: name for course, name in named.items() if self._is_meant(skill, name, course, cosine[course])}
         grounds = {course: (Method.NAMED, name) for course, name in named.items()}
         if skill.kind is Kind.UNLISTED:
             cosine = np.minimum(cosine, self._units @ self._own_vectors[skill.iri] + NAME_ALONE_MARGIN)
@@ -122,6 +131,19 @@ class SupportFinder:
         strength[[course for course in in_title if strength[course] >= UNNAMED_CEILING]] = 1.0
         foundations = self._foundations(skill) if skill.kind is Kind.TOOL else []
         return _best([Teaching(strength, grounds), *foundations])
+
+    def _is_meant(self, skill: Skill, name: str, course: int, cosine: float) -> bool:
+        """A capital at the start of a sentence or in a title does not make "Word" the word processor."""
+        if (
+            skill.kind is not Kind.TOOL
+            or not name.istitle()
+            or name not in skill.label.split()[1:]
+            or cosine >= CAPITAL_NEEDS_COSINE
+        ):
+            return True
+        return course not in self._titles.naming(name) and bool(
+            re.search(rf"[\w,;:] \(?{re.escape(name)}\b", self._prose[course])
+        )
 
     def _foundations(self, tool: Skill) -> list[Teaching]:
         """A course that teaches the subject behind a tool prepares for it, but does not teach it."""

@@ -3,17 +3,25 @@
 import re
 from functools import lru_cache
 
-SEASONS = {"wi": 1, "sp": 2, "su": 3, "fa": 4, "au": 4}
+SEASONS = {"w": 1, "wi": 1, "s": 2, "sp": 2, "su": 3, "f": 4, "fa": 4, "au": 4}
+AUTUMN = 4
+SPAN = re.compile(r"\b([0-9]{4})\s*[-/–]\s*(?:[0-9]{2})?([0-9]{2})\b")
 
 
 @lru_cache(maxsize=4096)
 def term_order(term: str) -> tuple[tuple[int, ...], str]:
-    """Sorts terms in time. "Fall 2024" and "2024 fall" are equal."""
-    numbers = sorted(re.findall(r"[0-9]{1,12}", term), key=lambda digits: len(digits) != 4)
+    """Sorts terms in time. "Fall 2023", "FA23" and "Fall 2023-24" are equal, and "Spring 2023-24" is in 2024."""
+    span = SPAN.search(term)
+    spans_years = span is not None and (int(span[1]) + 1) % 100 == int(span[2])
+    plain = SPAN.sub(r"\1", term) if spans_years else term
+    numbers = [int(digits) for digits in sorted(re.findall(r"[0-9]{1,12}", plain), key=lambda digits: len(digits) != 4)]
     names = re.findall(r"[^\W\d_]+", term.casefold())
     seasons = [SEASONS[name[:2]] for name in names if name[:2] in SEASONS]
-    position = [*map(int, numbers[:1]), *seasons, *map(int, numbers[1:])]
-    return tuple(position), "".join(name for name in names if name[:2] not in SEASONS)
+    if seasons and len(numbers) == 1:
+        if re.search(r"(?<![0-9])[0-9]{2}(?![0-9])", plain):
+            numbers[0] += 2000 if numbers[0] < 70 else 1900
+        numbers[0] += spans_years and seasons[0] < AUTUMN
+    return (*numbers[:1], *seasons, *numbers[1:]), "".join(name for name in names if name[:2] not in SEASONS)
 
 
 @lru_cache(maxsize=4096)

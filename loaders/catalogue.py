@@ -6,9 +6,10 @@ from typing import NamedTuple
 from ..store.terms import Iri, ct, describe, mint_for
 from .academic_terms import term_order
 from .columns import Schema
-from .courses import code_and_title, course_iri, institution_iri, plain_text, read_credits, same_topic
+from .courses import code_and_title, course_iri, institution_iri, plain_text, read_credits
 from .report import CellError, FileReport
 from .table import ReadOptions, Row, read_table
+from .titles import same_topic
 
 SCHEMA = Schema(
     "courses",
@@ -25,7 +26,7 @@ SCHEMA = Schema(
     ),
     (("course_title", "description"), ("course_code", "course_title")),
 )
-TEXT_FIELDS = ("subject", "description", "prerequisites", "level")
+TEXT_FIELDS = ("subject", "description", "prerequisites", "level", "term")
 
 
 class Entry(NamedTuple):
@@ -40,8 +41,11 @@ class Entry(NamedTuple):
     description: str | None
     prerequisites: str | None
     level: str | None
+    term: str | None = None
 
     def over(self, stored: "Entry") -> "Entry":
+        if self.term and term_order(self.term) < term_order(stored.term or ""):
+            return stored
         return Entry._make(old if new is None else new for new, old in zip(self, stored))
 
     def triples(self) -> list[str]:
@@ -57,6 +61,7 @@ class Entry(NamedTuple):
             description=self.description,
             prerequisiteText=self.prerequisites,
             levelText=self.level,
+            term=self.term,
         )
 
 
@@ -68,31 +73,34 @@ class Catalogue(NamedTuple):
 
 def read_catalogue(path: Path, options: ReadOptions) -> Catalogue:
     entries: dict[Iri, Entry] = {}
-    terms: dict[Iri, str] = {}
     institutions: set[str] = set()
 
     def take(row: Row) -> bool:
-        institution, term = options.institution_of(row), row.get("term", "")
+        institution = options.institution_of(row)
         code, title = code_and_title(row)
-        texts = (plain_text(row[field]) if field in row else None for field in TEXT_FIELDS)
+        if not (title or row.get("description") or any(map(str.isdigit, code))):
+            raise CellError(
+                "course_code", "has no title, description or number", "Delete the row if it is a heading or a total."
+            )
+        texts = (plain_text(row.get(field, "")) or None for field in TEXT_FIELDS)
         course = course_iri(institution, code)
         entry = Entry(
             course, institution_iri(institution), code, title or None, read_credits(row.get("credits", "")), *texts
         )
         earlier = entries.get(course)
-        if earlier and term == terms[course] and not same_topic(title, earlier.title or ""):
+        if earlier and entry.term == earlier.term and not same_topic(title, earlier.title or ""):
             problem = f'is "{title}" here and "{earlier.title}" in an earlier row'
             raise CellError(
                 "course_code", problem, "Keep one row per code, or add a column for the term or the institution."
             )
-        if earlier is None or _precedence(entry, term) > _precedence(earlier, terms[course]):
-            entries[course], terms[course] = entry, term
+        if earlier is None or _precedence(entry) > _precedence(earlier):
+            entries[course] = entry
         institutions.add(institution)
         return earlier is None
 
     return Catalogue(entries, institutions, read_table(path, SCHEMA, options, take))
 
 
-def _precedence(entry: Entry, term: str) -> tuple[object, ...]:
+def _precedence(entry: Entry) -> tuple[object, ...]:
     """Of several rows for one code the latest stands, and then the fullest."""
-    return term_order(term), len(entry.description or ""), len(entry.title or ""), repr(entry)
+    return term_order(entry.term or ""), len(entry.description or ""), len(entry.title or ""), repr(entry)

@@ -2,33 +2,33 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from ..errors import InputError
 
 # Per field, its usual headers, the surest first. "a+b" is two columns joined.
 USUAL_HEADERS = {
-    "student_id": "student id, std id pri, student number, student no, student code, student ref, mcid, emplid, sid, "
-    "matriculation number, matric no, learner id, roll no, student, id",
-    "programme": "programme, program, major name, major, programme name, program name, degree programme, degree program, "
-    "academic program, programme of study, program of study, academic plan, degree",
+    "student_id": "student id, std id pri, student number, student no, student code, student ref, mcid, emplid, "
+    "sid, matriculation number, matric no, learner id, roll no, student, id",
+    "programme": "programme, program, major name, major, programme name, program name, degree programme, "
+    "degree program, academic program, programme of study, program of study, academic plan, acad plan, degree",
     "institution": "institution, institution name, university",
-    "term": "year term, year+term, year+semester, academic year+term, academic year+semester, term, term course, term code, "
-    "semester, quarter, academic period, session, academic year, year",
-    "course_code": "course code, id sub, module code, unit code, class code, subject+number, subject+course number, "
-    "subject+course no, subject+catalog number, subject+catalog nbr, subject code+course number, subject code+number, "
-    "subj+crse, abbrev+number, prefix+number, dept+number, department+number, dept+course number, "
-    "department+course number, subject code, code, course number, course no, course id, module id, course, module",
+    "term": "year term, year+term, year+semester, academic year+term, academic year+semester, term, term course, "
+    "term code, strm, semester, quarter, academic period, session, academic year, year",
+    "course_code": "course code, id sub, module code, unit code, class code, subject code, code, course number, "
+    "course no, course num, course id, module id, course, module",
     "course_title": "course title, subject name en, course name, module title, module name, unit title, unit name, "
-    "class title, class name, subject name, subject title, title, course, module, name",
+    "class title, class name, subject name, subject title, course, module, title, name",
     "subject": "discipline, discipline midfield, subject area, subject, department name, department, dept, subj",
-    "description": "description, course description, module description, catalog description, catalogue description, "
-    "descr, desc, synopsis, summary, content",
-    "credits": "credits, credit, credit hours, credit hrs, hours course, credits attempted, attempted credits, course credits, "
-    "credit points, credit units, units, ects, ects credits, hours, cr, credits earned",
-    "grade": "grade, grade en, final grade, letter grade, course grade, official grade, mark, final mark, result, score",
+    "description": "description, course description, module description, catalog description, "
+    "catalogue description, descr, desc, synopsis, summary, content",
+    "credits": "credits, credit, credit hours, credit hrs, hours course, credits attempted, attempted credits, "
+    "course credits, credit points, credit units, units, unt taken, ects, ects credits, hours, cr",
+    "credits_earned": "credits earned, earned credits, hours earned, earned hours, units earned, unt earned",
+    "grade": "grade, grade en, final grade, letter grade, course grade, official grade, crse grade off, mark, "
+    "final mark, result, score",
     "prerequisites": "prerequisites, prerequisite, prereqs, prereq",
     "level": "level, course level, academic level, academic career",
     "posting_id": "posting id, job id, ad id, vacancy id, requisition id, link, url, job url, id",
@@ -36,6 +36,18 @@ USUAL_HEADERS = {
     "job_type": "job type, job family, occupation, job category, category, role, target",
     "skills": "skills, skill, skill list, required skills, skills required, key skills, job skills, competencies",
 }
+CODE_SUBJECTS = ("subject code", "subj code", "subject", "subj", "abbrev", "prefix", "dept", "department")
+CODE_NUMBERS = (
+    "number",
+    "course number",
+    "course no",
+    "course num",
+    "catalog number",
+    "catalog nbr",
+    "crse",
+    "crse numb",
+)
+PERSONAL_HEADERS = ("first name", "last name", "surname", "forename", "given name", "family name")
 Layout = dict[str, tuple[int, ...]]
 
 
@@ -61,26 +73,46 @@ def check_named(named: Mapping[str, str]) -> None:
         raise InputError(f'--column: there is no field "{field}". The fields are {", ".join(USUAL_HEADERS)}.')
 
 
+def _usual(field: str, schema: Schema, present: Container[str]) -> list[str]:
+    """Beside students, a bare name or title may be a person's, and of "id" and "student" either may be the id."""
+    names = USUAL_HEADERS[field].split(", ")
+    if field == "course_code":
+        names[5:5] = [f"{subject}+{number}" for subject in CODE_SUBJECTS for number in CODE_NUMBERS]
+    if field == "student_id" and "id" in present and "student" in present:
+        return [name for name in names if name not in ("id", "student")]
+    if field == "course_title" and "student_id" in schema.fields:
+        personal = any(header_key(header) in present for header in PERSONAL_HEADERS)
+        names = [name for name in names if name != "name" and not (name == "title" and personal)]
+        names += ["course description", "descr"]
+    return names
+
+
 def recognise(headers: Sequence[str], schema: Schema, named: Mapping[str, str]) -> Layout:
-    """The columns of each field. The user's names come first ("" means none), and no column serves two fields, bar a code's subject."""
+    """The columns of each field. The user's names come first, where "" means none.
+
+    No column serves two fields, but for the subject in a code.
+    """
     position = {header_key(header): index for index, header in reversed(list(enumerate(headers))) if header}
     literal = {header.casefold() for header in headers}
 
     def locate(name: str) -> tuple[int, ...]:
-        parts = [name] if name.casefold() in literal else name.split("+")
-        keys = [header_key(part) for part in parts]
+        keys = [header_key(part) for part in ([name] if name.casefold() in literal else name.split("+"))]
         return tuple(position[key] for key in keys) if all(key in position for key in keys) else ()
 
     layout = {field: found for field in schema.fields if named.get(field) and (found := locate(named[field]))}
+    if not layout and not position.keys() & _known_keys():
+        return {}
     for field in schema.fields:
-        taken = {
-            index for other, found in layout.items() for index in found if (field, other) != ("subject", "course_code")
-        }
-        usual = (locate(name) for name in USUAL_HEADERS[field].split(", "))
-        if (
-            field not in layout
-            and named.get(field) != ""
-            and (found := next((f for f in usual if f and taken.isdisjoint(f)), None))
-        ):
-            layout[field] = found
+        if field not in layout and named.get(field) != "":
+            shared = "course_code" if field == "subject" else None
+            taken = {index for other, found in layout.items() if other != shared for index in found}
+            usual = map(locate, _usual(field, schema, position))
+            if found := next((found for found in usual if found and taken.isdisjoint(found)), None):
+                layout[field] = found
     return layout
+
+
+@cache
+def _known_keys() -> set[str]:
+    names = [*CODE_SUBJECTS, *re.split(r", |\+", ", ".join(USUAL_HEADERS.values()))]
+    return set(map(header_key, names))

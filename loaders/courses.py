@@ -16,8 +16,6 @@ CREDITS = re.compile(
     rf"{AMOUNT}(?:\s*(?:or|to|[-–/]|, (?:or)?)\s*{AMOUNT})*\s*(?:\(.*\)|(?:credit|unit|hour|hr|cr|ects|point|semester)[a-z ()]*)?\.?",
     re.I,
 )
-ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4", "v": "5", "vi": "6"}
-SMALL_WORDS = frozenset(("a", "an", "and", "the", "of", "to", "in", "for", "with", "on"))
 
 
 def institution_iri(name: str) -> Iri:
@@ -59,13 +57,13 @@ def code_and_title(row: Row) -> tuple[str, str]:
     if not code:
         raise CellError("course_code" if "course_code" in row else "course_title", "is empty", "Name the course.")
     subject = row.get("subject", "")
-    if code[0].isdigit() and len(code) <= 5 and re.fullmatch(r"[A-Z&]{2,8}", subject):
+    if subject and re.fullmatch(r"[0-9]{1,4}[A-Za-z]{0,2}", code):
         code = f"{subject} {code}"
     return code, title
 
 
 @lru_cache(maxsize=1024)
-def read_credits(cell: str) -> float | None:
+def read_credits(cell: str, field: str = "credits") -> float | None:
     """A range, such as "3 OR 4 hours.", gives its lowest value above zero."""
     if cell.casefold() in NOTHING or cell.casefold().startswith("var"):
         return None
@@ -74,31 +72,4 @@ def read_credits(cell: str) -> float | None:
         credits = next((amount for amount in amounts if amount), 0.0)
         if None not in amounts and credits <= MAX_CREDITS:
             return credits
-    raise CellError(
-        "credits", f"is not a number of credits from 0 to {MAX_CREDITS}", "Write a number, or leave it empty."
-    )
-
-
-@lru_cache(maxsize=2**16)
-def _title_words(title: str) -> tuple[str, ...]:
-    found = re.findall(r"[^\W\d_]+[+#]*|\d+", title.casefold())
-    return tuple(ROMAN.get(word) or word for word in found if word not in SMALL_WORDS)
-
-
-def _shortens(short: str, long: str) -> bool:
-    if short.isdigit() or long.isdigit() or len(short) == 1:
-        return short == long
-    letters = iter(long)
-    return long.startswith(short) or (
-        len(short) > 2 and short[0] == long[0] and all(letter in letters for letter in short)
-    )
-
-
-def abbreviates(short: str, long: str) -> bool:
-    """Whether every word of one title is, in order, a word of the other or short for it."""
-    remaining = iter(_title_words(long))
-    return all(any(_shortens(word, other) for other in remaining) for word in _title_words(short))
-
-
-def same_topic(first: str, second: str) -> bool:
-    return first == second or abbreviates(first, second) or abbreviates(second, first)
+    raise CellError(field, f"is not a number of credits from 0 to {MAX_CREDITS}", "Write a number, or leave it empty.")

@@ -86,6 +86,14 @@ class GradeScale:
                 raise InputError(f'--grade-scale: "{name}" is not a file, nor one of {", ".join(SCALES)}.')
             self._known |= _own_table(Path(name))
 
+    @property
+    def notes(self) -> list[str]:
+        if self._name != "percent":
+            return []
+        return [
+            "Percentages were read as in the US, where 60 passes. For another pass mark, give a table as the grade scale."
+        ]
+
     def read(self, text: str) -> Grade:
         if known := self._known.get(text) or self._known.get(_label(text)):
             return known

@@ -17,8 +17,13 @@ from .transcripts import digest
 
 SCHEMA = Schema("postings", ("posting_id", "job_title", "job_type", "skills"), (("job_type", "job_title"), ("skills",)))
 MAX_SKILL_CHARACTERS = 200
-ITEM = re.compile(r"(?:\([^()]*\)|[^,;|\n•])+")
-TERMS_OF_EMPLOYMENT = re.compile(r"(?:(?:full|part)[ _-]?time|contract|permanent|temporary|internship)\b[^a-z]*$", re.I)
+PIECE = re.compile(r"(?:\([^()]*\)|[^;|•])+")
+ITEM = re.compile(r"(?:\([^()]*\)|[^,])+")
+TERMS_OF_EMPLOYMENT = re.compile(
+    r"(?:(?:(?:full|part)[ -]?time|fixed[ -]term|per diem|contract(?:or)?|permanent|temp(?:orary)?|intern(?:ship)?"
+    r"|seasonal|remote|hybrid|on-?site|freelance|casual|regular|employee|position|to|hire|or|ft|pt)\b\W*)+",
+    re.I,
+)
 LIST_REMEDY = "Write the skills as ['A', 'B'], or with commas, semicolons or bars between them."
 
 
@@ -31,6 +36,13 @@ class Posting(NamedTuple):
     @property
     def iri(self) -> Iri:
         return mint("posting", self.identifier)
+
+    def over(self, stored: "Posting") -> "Posting":
+        """The same posting keeps a title or job type that the new row does not state."""
+        title = self.title or stored.title
+        return self._replace(
+            title=title, job_types=self.job_types or (stored.job_types if title == stored.title else frozenset())
+        )
 
     def digest(self) -> str:
         return digest(self.title, sorted(self.job_types), sorted(self.skills))
@@ -57,11 +69,21 @@ def read_skills(cell: str) -> frozenset[str]:
         items = _list_literal(cell)
     else:
         inner = re.sub(r"^\[(.*)\]$|^\{(.*)\}$", r"\1\2", cell)
-        items = ITEM.findall(plain_text(inner.replace("\n", ";")))
+        items = _separated(plain_text(inner.replace("\n", ";")))
     names = {re.sub(r"^(?:and|[-*]) ", "", clean(item).replace("\n", " ").strip(" \"'‘’“”")) for item in items}
     if any(len(name) > MAX_SKILL_CHARACTERS for name in names):
         raise CellError("skills", f"has an item of more than {MAX_SKILL_CHARACTERS} characters", LIST_REMEDY)
     return frozenset(name for name in names if name.casefold() not in NOTHING and re.search(r"[^\W_]", name))
+
+
+def _separated(text: str) -> list[str]:
+    """Between semicolons or bars, "Health, Safety and Environment" is one skill."""
+    pieces = PIECE.findall(text)
+    return [
+        item
+        for piece in pieces
+        for item in ([piece] if len(pieces) > 1 and re.search(" and | & ", piece) else ITEM.findall(piece))
+    ]
 
 
 def _list_literal(cell: str) -> list[str]:
@@ -82,7 +104,9 @@ def read_postings(path: Path, options: ReadOptions) -> Postings:
 
     def take(row: Row) -> bool:
         title, job_type = plain_text(row.get("job_title", "")), plain_text(row.get("job_type", ""))
-        job_types = frozenset([job_type] if job_type and not TERMS_OF_EMPLOYMENT.match(job_type) else [])
+        job_types = frozenset(
+            [job_type] if job_type and not TERMS_OF_EMPLOYMENT.fullmatch(job_type[:200].replace("_", " ")) else []
+        )
         if not title and not job_types:
             raise CellError(
                 "job_title" if "job_title" in row else "job_type", "names no job", "Give a title or a job type."

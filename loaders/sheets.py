@@ -103,7 +103,7 @@ class SourceFile:
             return [
                 Worksheet(
                     f'{self.name}, sheet "{sheet}"' if len(book.sheet_names) > 1 else self.name,
-                    book.get_sheet_by_name(sheet).to_python(skip_empty_area=False),  # pyright: ignore[reportArgumentType]
+                    book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False),  # pyright: ignore[reportArgumentType]
                 )
                 for sheet in book.sheet_names
             ]

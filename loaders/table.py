@@ -75,7 +75,7 @@ def glance(
 
 def _by_field(header: Header, cells: list[str]) -> Row:
     return {
-        field: cells[columns[0]] if len(columns) == 1 else _joined([cells[index] for index in columns])
+        field: cells[columns[0]] if len(columns) == 1 else _joined(field, [cells[index] for index in columns])
         for field, columns in header.layout.items()
     }
 
@@ -137,8 +137,12 @@ def _read_rows(header: Header, take: Callable[[Row], bool], report: FileReport) 
             report.refusals.append(Refusal(header.sheet.name, number, column, value, error.problem, error.remedy))
 
 
-def _joined(parts: list[str]) -> str:
-    """A part that the next repeats, as in "CS" and "CS 101", is said once."""
+def _joined(field: str, parts: list[str]) -> str:
+    """A part of a code that the next repeats, as in "CS" and "CS 101", is said once."""
+    if field == "skills":
+        return "\n".join(parts)
+    if field != "course_code":
+        return " ".join(filter(None, parts))
     return " ".join(part for part, following in zip(parts, [*parts[1:], ""]) if part and not following.startswith(part))
 
 

@@ -10,14 +10,26 @@ from typing import NamedTuple
 from ..store.terms import Iri, ct, describe, mint, mint_for
 from .academic_terms import term_key, term_order
 from .columns import Schema
-from .courses import code_and_title, course_iri, institution_iri, plain_text, read_credits, same_topic
-from .grades import Grade, GradeScale
+from .courses import code_and_title, course_iri, institution_iri, plain_text, read_credits
+from .grades import Grade, GradeScale, Outcome
 from .report import CellError, FileReport
 from .table import ReadOptions, Row, read_table
+from .titles import same_topic
 
 SCHEMA = Schema(
     "transcripts",
-    ("student_id", "programme", "institution", "term", "course_code", "course_title", "subject", "credits", "grade"),
+    (
+        "student_id",
+        "programme",
+        "institution",
+        "term",
+        "course_code",
+        "course_title",
+        "subject",
+        "credits",
+        "credits_earned",
+        "grade",
+    ),
     (("student_id",), ("course_code", "course_title"), ("grade",)),
 )
 
@@ -98,6 +110,9 @@ class Transcript:
             named[Iri(name if seen[name] == 1 else f"{name};{seen[name]}")] = attempt
         return named
 
+    def latest_term(self) -> tuple[tuple[int, ...], str]:
+        return max(term_order(attempt.term) for attempt in self.attempts)
+
     def digest(self) -> str:
         return digest(self.identifier, self.programme, sorted(map(Attempt.content, self.attempts)))
 
@@ -145,35 +160,43 @@ def read_transcripts(path: Path, options: ReadOptions) -> Transcripts:
         names = (institution, *code_and_title(row), plain_text(row.get("subject", "")))
         if names not in listings:
             listings[names] = Listing(course_iri(institution, names[1]), institution_iri(institution), *names[1:])
-        attempt = Attempt(listings[names], term, scale.read(row["grade"]), read_credits(row.get("credits", "")))
+        grade = scale.read(row["grade"])
+        credits = read_credits(row.get("credits", ""))
+        if credits is None and grade.outcome in (Outcome.GRADED, Outcome.PASSED):
+            credits = read_credits(row.get("credits_earned", ""), "credits_earned")
+        attempt = Attempt(listings[names], term, grade, credits)
         student = mint("student", institution.casefold(), identifier.upper())
-        siblings = taken[student, attempt.listing.course, term_key(term)]
-        if _repeats(attempt, siblings):
-            return False
-        siblings.append(attempt)
-        if student not in students:
+        is_new = _add(attempt, taken[student, attempt.listing.course, term_key(term)])
+        if student not in students or identifier < students[student].identifier:
             students[student] = Transcript(student, attempt.listing.institution, identifier)
             institutions.add(institution)
-        students[student].attempts.append(attempt)
         if programme := plain_text(row.get("programme", "")):
             programmes[student][term, programme] += 1
-        return True
+        return is_new
 
     report = read_table(path, SCHEMA, options, take)
+    for (student, _, _), attempts in taken.items():
+        students[student].attempts += attempts
     for student, counts in programmes.items():
         students[student].programme = max(counts, key=lambda key: (term_order(key[0]), counts[key], key))[1]
-    if blank := sum(not attempt.grade.label for transcript in students.values() for attempt in transcript.attempts):
+    if blank := sum(not attempt.grade.label for attempts in taken.values() for attempt in attempts):
         report.notes.append(f"Rows with no grade ({blank:,}) were taken as courses in progress.")
+    report.notes += scale.notes
     return Transcripts(students, institutions, report)
 
 
-def _repeats(attempt: Attempt, siblings: list[Attempt]) -> bool:
-    """With no term, two grades for one course are a retake; within one term they contradict each other."""
-    for other in siblings:
+def _add(attempt: Attempt, siblings: list[Attempt]) -> bool:
+    """Returns False for a repeat, of which the fuller wording is kept.
+
+    With no term, two grades for one course are a retake; within one term they contradict each other.
+    """
+    for index, other in enumerate(siblings):
         if other.credits == attempt.credits and same_topic(other.listing.title, attempt.listing.title):
             if other.grade == attempt.grade:
-                return True
+                siblings[index] = max(other, attempt, key=lambda each: (len(each.listing.title), each.content()))
+                return False
             if attempt.term and None not in (other.grade.points, attempt.grade.points):
                 problem = f'contradicts "{other.grade.label}" for the same student, course and term'
                 raise CellError("grade", problem, "Delete the wrong row, or give the retake its own term.")
-    return False
+    siblings.append(attempt)
+    return True

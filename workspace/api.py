@@ -89,6 +89,8 @@ class Workspace:
         if dry_run:
             load.compare(self.reader().view if self.generations.current() else View(Store()), replace)
             return report
+        if replace:
+            load.require_whole()
         report.commit = self._commit(
             lambda: f"load: {report.tally.summary() or 'settings changed'}",
             edit=lambda draft: load.write(draft, replace),

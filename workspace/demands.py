@@ -21,6 +21,7 @@ class SkillCount(NamedTuple):
     postings: int
     domain: str
     pci: float
+    general: bool
 
 
 class Demand(NamedTuple):
@@ -30,6 +31,7 @@ class Demand(NamedTuple):
     weight: float
     postings: int | None
     domain: str
+    general: bool = False
 
     @property
     def is_skill(self) -> bool:
@@ -56,10 +58,11 @@ def weigh(skills: Sequence[SkillCount], branches: Mapping[str, Branch]) -> list[
         return []
     skills = sorted(skills)
     of_skills, of_domains = demand_weights(
-        np.array([float(skill.postings) for skill in skills]), domain_mass(skills, branches)
+        np.array([float(skill.postings) for skill in skills]),
+        domain_mass([skill for skill in skills if not skill.general], branches),
     )
     demands = [
-        Demand(skill.iri, skill.label, "skill", weight, skill.postings, skill.domain)
+        Demand(skill.iri, skill.label, "skill", weight, skill.postings, skill.domain, skill.general)
         for skill, weight in zip(skills, of_skills.tolist())
     ]
     demands += [
@@ -73,7 +76,7 @@ def weigh(skills: Sequence[SkillCount], branches: Mapping[str, Branch]) -> list[
 def demands_of(reader: Reader, target: Target, seniorities: Sequence[str] = ()) -> list[Demand]:
     """With `seniorities`, from the postings of those alone."""
     skills = [
-        SkillCount(Iri(row.skill), row.label, int(row.postings), row.domain, float(row.pci))
+        SkillCount(Iri(row.skill), row.label, int(row.postings), row.domain, float(row.pci), bool(row.general))
         for row in reader.view.select("internal/skill_demands", "market", target=target.job_type)
     ]
     if target.posting:

@@ -1,10 +1,12 @@
 """The demands that cost a student most, each with the course that would help most."""
 
+from functools import cache
 from textwrap import shorten
 from typing import NamedTuple
 
 import numpy as np
 
+from ..embeddings.course_codes import prerequisite_choices
 from ..loaders.grades import Outcome
 from ..scoring.fit import TEACHES, Supports
 from .answer import Answer
@@ -13,8 +15,11 @@ from .demands import Demand
 from .explaining import fit_sentence
 from .listing import requirement_notes
 from .offers import Offers
-from .standing import COUNTED, REASONS, Standing
+from .standing import COUNTED, REASONS, Standing, Study
 from .yardstick import Yardstick
+
+RETAKEN = (Outcome.FAILED, Outcome.WITHDRAWN)
+UNFINISHED = (*RETAKEN, Outcome.IN_PROGRESS, Outcome.INCOMPLETE)
 
 
 class Gap(NamedTuple):
@@ -39,49 +44,68 @@ def _teachers(supports: Supports) -> dict[int, list[int]]:
     return teachers
 
 
+class GapFinder:
+    def __init__(self, standing: Standing, yardstick: Yardstick) -> None:
+        self._standing, self._yardstick = standing, yardstick
+        self._offers = offers = Offers(standing, yardstick)
+        self._held = yardstick.cover(standing.counted, standing.standard)
+        self._gains = offers.gains(self._held)
+        self._offered = _teachers(offers.supports)
+        self._taught_anywhere = _teachers(yardstick.supports(offers.at_institution)).keys()
+        self._own = _teachers(yardstick.supports([study.course for study in standing.studies]))
+        self._retake_gain = cache(self._find_retake_gain)
+
+    def gap(self, index: int) -> Gap:
+        demand, mastery = self._yardstick.demands[index], float(self._held.mastery[index])
+        studied = [self._standing.studies[number] for number in self._own.get(index, [])]
+        suitable, notes = self._offered.get(index, []), self._unfinished(studied) if demand.is_skill else []
+        if any(study.status == COUNTED and study.course.level is not Level.INTRODUCTORY for study in studied):
+            suitable = [number for number in suitable if self._offers.courses[number].level is not Level.INTRODUCTORY]
+        if not demand.is_skill:
+            within = [
+                n for n, other in enumerate(self._yardstick.demands) if other.is_skill and other.domain == demand.iri
+            ]
+            notes.append(f"The field behind {', '.join(self._yardstick.demands[n].label for n in within[:3])}.")
+            bearing = set(self._offers.supports.course[np.isin(self._offers.supports.demand, within)].tolist())
+            suitable = [number for number in suitable if number in bearing]
+        best = max(self._offers.sensible(suitable), key=self._gains.__getitem__, default=None)
+        if best is None or self._gains[best] <= 0:
+            taught = index in self._taught_anywhere or studied
+            notes.append("No further course at this level teaches this." if taught else "No course teaches this.")
+            return Gap(demand, mastery, None, None, "", " ".join(notes))
+        course = self._offers.courses[best]
+        unparsed = (
+            ""
+            if prerequisite_choices(course.prerequisites) or course.prerequisites.lower() == "none"
+            else course.prerequisites
+        )
+        stated = (("Prerequisite", unparsed), ("Advised first", course.preparation))
+        notes += [f"{kind}: {shorten(text, 110, placeholder=' ...')}." for kind, text in stated if text]
+        return Gap(
+            demand, mastery, course, float(self._gains[best]), self._offers.unmet_prerequisites(course), " ".join(notes)
+        )
+
+    def _unfinished(self, studied: list[Study]) -> list[str]:
+        settled = {study.course.identity for study in studied if study.status == COUNTED}
+        notes = {}
+        for study in sorted(studied, key=lambda study: study.status == Outcome.IN_PROGRESS):
+            if study.status in UNFINISHED and study.course.identity not in settled:
+                retake = (
+                    f"; a B on a retake adds {self._retake_gain(study.course):.1%}" if study.status in RETAKEN else ""
+                )
+                notes[study.course.identity] = (
+                    f"{study.attempt.listing.code} teaches this ({REASONS[study.status]}){retake}."
+                )
+        return list(notes.values())
+
+    def _find_retake_gain(self, course: Course) -> float:
+        after = self._standing.after([course])
+        return self._yardstick.cover(after.counted, after.standard).fit - self._held.fit
+
+
 def find_gaps(standing: Standing, yardstick: Yardstick) -> list[Gap]:
     """Costliest first."""
-    offers = Offers(standing, yardstick)
-    held = yardstick.cover(standing.counted, standing.standard)
-    gains = offers.gains(held)
-    offered, anywhere = _teachers(offers.supports), _teachers(yardstick.supports(offers.at_institution))
-    own = _teachers(yardstick.supports([study.course for study in standing.studies]))
-    gaps = []
-    for index, (demand, mastery) in enumerate(zip(yardstick.demands, held.mastery.tolist())):
-        studied = [standing.studies[number] for number in own.get(index, [])]
-        past_basics = any(study.status == COUNTED and study.course.level is not Level.INTRODUCTORY for study in studied)
-        suitable = [
-            n for n in offered.get(index, []) if not (past_basics and offers.courses[n].level is Level.INTRODUCTORY)
-        ]
-        notes = [
-            f"{study.attempt.listing.code} teaches this ({REASONS[study.status]})."
-            for study in studied
-            if study.status in (Outcome.IN_PROGRESS, Outcome.FAILED, Outcome.WITHDRAWN, Outcome.INCOMPLETE)
-            and not any(other.status == COUNTED and other.course.identity == study.course.identity for other in studied)
-        ]
-        if not demand.is_skill:
-            within = [other.label for other in yardstick.demands if other.is_skill and other.domain == demand.iri]
-            notes.insert(0, f"The field behind {', '.join(within[:3])}.")
-        suitable = offers.sensible(suitable)
-        best = suitable[int(np.argmax(gains[suitable]))] if suitable else None
-        if best is not None and gains[best] > 0:
-            course = offers.courses[best]
-            notes += (
-                [f"Advised first: {shorten(course.preparation, 110, placeholder=' ...')}."]
-                if course.preparation
-                else []
-            )
-            gaps.append(
-                Gap(demand, mastery, course, float(gains[best]), offers.unmet_prerequisites(course), " ".join(notes))
-            )
-        else:
-            reason = (
-                "No further course at this level teaches this."
-                if index in anywhere or studied
-                else "No course teaches this."
-            )
-            gaps.append(Gap(demand, mastery, None, None, "", " ".join([*notes, reason])))
-    return sorted(gaps, key=lambda gap: -gap.cost)
+    return sorted(map(GapFinder(standing, yardstick).gap, range(len(yardstick.demands))), key=lambda gap: -gap.cost)
 
 
 def gaps(standing: Standing, yardstick: Yardstick) -> Answer:

@@ -87,6 +87,13 @@ class Load:
         if self.report.refusals and (hopeless or not skip_bad_rows):
             raise RefusedRowsError(self.report.refusals, can_skip=not hopeless)
 
+    def require_whole(self) -> None:
+        if self.report.refusals:
+            raise InputError(
+                "Replacing removes whatever the files lack, so it would remove the records of the skipped rows too. "
+                "Nothing was loaded.\nCorrect those rows, or load without --replace."
+            )
+
     def adjust(self, settings: Settings) -> Settings:
         chosen = dict.fromkeys(self.institutions, self._standard_credits) if self._standard_credits else {}
         return with_fields(
@@ -111,6 +118,11 @@ class Load:
             )
             draft.change(graph, old, new)
         known = draft.records("institutions")
+        if not (self._catalogues or self._transcripts) and (unknown := self.institutions.keys() - known.keys()):
+            names = ", ".join(record.one("label") for record in known.values()) or "none"
+            raise InputError(
+                f'There is no institution "{self.institutions[min(unknown)]}" (there are: {names}). Nothing was changed.'
+            )
         named = (
             describe(iri, a=ct("Institution"), label=name)
             for iri, name in self.institutions.items()
@@ -130,6 +142,11 @@ class Load:
         rows = view.select("internal/institution_records")
         lacking = [row.name for row in rows if row.students == "true" and row.catalogue == "false"]
         unused = [row.name for row in rows if row.students == "false" and row.catalogue == "true"]
+        if self.institutions and (missing := [row.code for row in view.select("internal/uncatalogued", "courses")]):
+            self.report.tally.note(
+                f"Codes in transcripts that their institution's catalogue lacks: {len(missing):,}, such as {missing[0]}. "
+                "These are read from their titles alone."
+            )
         if lacking and unused and self.institutions:
             self.report.tally.notes.append(
                 f'The transcripts of "{lacking[0]}" have no catalogue, and the catalogue of "{unused[0]}" has no students. '

@@ -31,7 +31,15 @@ def find_target(reader: Reader, name: str) -> Target:
     wanted = (job_type_iri(name), posting_target_iri(name), name)
     if found := next((target for iri in wanted for target in reader.targets if target.iri == iri), None):
         return found
-    for iri, posting in stored_postings(reader.view, [mint("posting", name)]).items():
+    named = mint("posting", name)
+    postings = stored_postings(reader.view, [named]) or stored_postings(
+        reader.view,
+        (Iri(iri) for iri, _ in reader.view.select("internal/digests", "postings") if iri.lower() == named.lower()),
+    )
+    for iri, posting in postings.items():
+        name = posting.identifier
+        if found := next((target for target in reader.targets if target.posting == iri), None):
+            return found
         own = reader.view.records("market", [iri])[iri].all("jobType")
         job_type = min(
             (target for target in reader.targets if target.iri in own),

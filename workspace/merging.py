@@ -36,6 +36,10 @@ class Tally:
         if self.counts[kind, action] <= MAX_DETAILS:
             self.details.append(Detail(kind, action, record, difference))
 
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
     def summary(self) -> str:
         parts = (
             f"{kind} {action}: {n:,}" for (kind, action), n in sorted(self.counts.items()) if action != "unchanged"
@@ -95,8 +99,15 @@ def revise_postings(view: View, files: list[Postings], replace: bool, tally: Tal
             iri in incoming and incoming[iri].title != posting.title for iri, posting in file.postings.items()
         )
         incoming |= file.postings
-    new = {iri: posting for iri, posting in incoming.items() if digests.get(iri) != posting.digest()}
-    old = stored_postings(view, (iri for iri in digests if iri in new or (replace and iri not in incoming)))
+    differing = {iri for iri, posting in incoming.items() if digests.get(iri) != posting.digest()}
+    stored = stored_postings(view, (iri for iri in digests if iri in differing or (replace and iri not in incoming)))
+    merged = {
+        iri: incoming[iri].over(stored[iri]) if iri in stored and not replace else incoming[iri]
+        for iri in incoming
+        if iri in differing
+    }
+    new = {iri: posting for iri, posting in merged.items() if stored.get(iri) != posting}
+    old = {iri: posting for iri, posting in stored.items() if merged.get(iri) != posting}
     revision = Revision(old, new)
     revision.tally("postings", lambda posting: posting.title or posting.identifier, Posting._asdict, tally)
     tally.counts["postings", "unchanged"] = len(incoming) - len(new)
@@ -117,7 +128,7 @@ def revise_catalogue(view: View, files: list[Catalogue], replace: bool, tally: T
     afresh = {institution_iri(name) for file in files for name in file.institutions} if replace else set()
     merged = {iri: entry for iri, entry in stored.items() if entry.institution not in afresh}
     for iri, entry in (item for file in files for item in file.entries.items()):
-        merged[iri] = entry.over(merged.get(iri) or Entry(iri, entry.institution, "", "", None, "", "", "", ""))
+        merged[iri] = entry.over(merged.get(iri) or Entry(iri, entry.institution, "", "", None, "", "", "", "", ""))
     new = {iri: entry for iri, entry in merged.items() if stored.get(iri) != entry}
     revision = Revision({iri: entry for iri, entry in stored.items() if merged.get(iri) != entry}, new)
     revision.tally("courses", lambda entry: entry.code, Entry._asdict, tally)

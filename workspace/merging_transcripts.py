@@ -5,12 +5,16 @@ from dataclasses import replace as with_fields
 
 from ..errors import InputError
 from ..loaders.academic_terms import term_key
-from ..loaders.courses import institution_iri, same_topic
+from ..loaders.courses import institution_iri
+from ..loaders.grades import Outcome
+from ..loaders.titles import same_topic, suggests_topics
 from ..loaders.transcripts import Attempt, Transcript, Transcripts
 from ..store.terms import Iri
 from ..store.view import View
 from .merging import Revision, Tally, difference, stored_digests
 from .sources import stored_transcripts
+
+FINAL = (Outcome.GRADED, Outcome.PASSED, Outcome.FAILED, Outcome.WITHDRAWN, Outcome.AUDITED)
 
 
 def revise_transcripts(view: View, files: list[Transcripts], replace: bool, tally: Tally) -> Revision[Transcript]:
@@ -18,7 +22,7 @@ def revise_transcripts(view: View, files: list[Transcripts], replace: bool, tall
         return Revision()
     incoming: dict[Iri, Transcript] = {}
     for student, transcript in (item for file in files for item in file.students.items()):
-        incoming[student] = _merged(incoming[student], transcript) if student in incoming else transcript
+        incoming[student] = _merged(incoming[student], transcript, tally) if student in incoming else transcript
     digests = stored_digests(view, "transcripts")
     differing = [student for student, transcript in incoming.items() if digests.get(student) != transcript.digest()]
     afresh = {institution_iri(name) for file in files for name in file.institutions} if replace else set()
@@ -27,53 +31,97 @@ def revise_transcripts(view: View, files: list[Transcripts], replace: bool, tall
     revision = Revision(stored_transcripts(view, [student for student in differing if student in digests] + dropped))
     for student in differing:
         old = revision.old.get(student)
-        new = _merged(old, incoming[student]) if old and not replace else incoming[student]
+        new = _merged(old, incoming[student], tally) if old and not replace else incoming[student]
         if old and new.digest() == digests[student]:
             del revision.old[student]
         else:
             revision.new[student] = new
     _tally(revision, incoming, tally)
+    unpadded = {_unpadded(student) for student in digests} if revision.new.keys() - digests.keys() else set()
+    if twins := [
+        new.identifier
+        for student, new in revision.new.items()
+        if student not in digests and _unpadded(student) in unpadded
+    ]:
+        tally.note(
+            f"New students whose ids differ from stored ones only in leading zeros: {len(twins):,}, such as {twins[0]}. "
+            "If a spreadsheet dropped the zeros, undo this load."
+        )
     return revision
 
 
-def _merged(stored: Transcript, incoming: Transcript) -> Transcript:
-    """An incoming attempt replaces those of the same course, term and topic, and inherits what it does not state."""
-    by_course: dict[Iri, list[Attempt]] = defaultdict(list)
-    for attempt in stored.attempts:
-        by_course[attempt.listing.course].append(attempt)
-    replaced, attempts = set(), []
-    for attempt in incoming.attempts:
-        earlier = [other for other in by_course[attempt.listing.course] if _same_attempt(attempt, other)]
-        exact = [other for other in earlier if (other.grade, other.credits) == (attempt.grade, attempt.credits)]
-        if (
-            len({(term_key(other.term), other.listing.title) for other in earlier}) > 1
-            or len({o.credits for o in earlier}) > 1
-        ):
-            earlier = exact or _one_of(earlier, attempt, incoming)
-        replaced.update(earlier)
-        attempts.append(_inheriting(attempt, earlier[0]) if earlier else attempt)
-    kept = [attempt for attempt in stored.attempts if attempt not in replaced]
-    return with_fields(stored, programme=incoming.programme or stored.programme, attempts=kept + attempts)
+def _unpadded(student: Iri) -> tuple[str, str]:
+    institution, _, identifier = student.rpartition("/")
+    return institution, identifier.lstrip("0")
 
 
-def _same_attempt(new: Attempt, old: Attempt) -> bool:
-    same_term = not new.term or not old.term or term_key(new.term) == term_key(old.term)
-    return same_term and same_topic(new.listing.title, old.listing.title)
+def _merged(stored: Transcript, incoming: Transcript, tally: Tally) -> Transcript:
+    by_course: dict[Iri, tuple[list[Attempt], list[Attempt]]] = defaultdict(lambda: ([], []))
+    for side, transcript in enumerate((stored, incoming)):
+        for attempt in transcript.attempts:
+            by_course[attempt.listing.course][side].append(attempt)
+    attempts = [
+        attempt for old, new in by_course.values() for attempt in _merged_course(old, new, incoming.identifier, tally)
+    ]
+    is_older = all(attempt.term for attempt in incoming.attempts) and incoming.latest_term() < stored.latest_term()
+    programmes = (stored.programme, incoming.programme) if is_older else (incoming.programme, stored.programme)
+    return with_fields(stored, programme=programmes[0] or programmes[1], attempts=attempts)
 
 
-def _one_of(candidates: list[Attempt], attempt: Attempt, transcript: Transcript) -> list[Attempt]:
-    for same in (
-        lambda other: term_key(other.term) == term_key(attempt.term),
-        lambda other: other.listing.title == attempt.listing.title,
-        lambda other: other.credits == attempt.credits,
+def _merged_course(old: list[Attempt], new: list[Attempt], student: str, tally: Tally) -> list[Attempt]:
+    """Each new row repeats a stored attempt, corrects one, or is another. It inherits what it does not state."""
+    if old == new or not new:
+        return old
+    merged, corrections = [], []
+    for attempt in new:
+        repeated = (other for other in _candidates(attempt, old) if other.grade == attempt.grade)
+        if (same := next(repeated, None)) is None:
+            corrections.append(attempt)
+        else:
+            old.remove(same)
+            merged.append(_inheriting(attempt, same))
+    for done, attempt in enumerate(corrections):
+        candidates = _candidates(attempt, old) or _retitled(attempt, old, new)
+        if attempt.grade.outcome is Outcome.IN_PROGRESS and all(other.grade.outcome in FINAL for other in candidates):
+            if candidates and attempt.term:
+                tally.note("A row in progress did not replace that attempt's final grade. To make it, use --replace.")
+            else:
+                merged.append(attempt)
+            continue
+        if len(candidates) > len(corrections) - done:
+            raise InputError(
+                f"{student} has {len(candidates)} attempts at {attempt.listing.code}, and the new row does not say which "
+                "it corrects. Nothing was loaded.\nGive its term, give all the attempts at that course, or use --replace."
+            )
+        if candidates and not attempt.term:
+            tally.note("With no term, a new grade for a course is taken as a correction. For a retake, give both rows.")
+        merged.append(_inheriting(attempt, old.pop(old.index(candidates[0]))) if candidates else attempt)
+    return old + merged
+
+
+def _candidates(new: Attempt, stored: list[Attempt]) -> list[Attempt]:
+    """The stored attempts that a row may be about, narrowed as far as the row allows."""
+    found = [old for old in stored if same_topic(new.listing.title, old.listing.title)]
+    found = [old for old in found if not new.term or not old.term or _same_term(new, old)]
+    for agrees in (
+        lambda old: _same_term(new, old),
+        lambda old: old.listing.title == new.listing.title,
+        lambda old: old.credits == new.credits,
+        lambda old: old.grade.outcome not in FINAL or old.grade == new.grade,
     ):
-        candidates = [other for other in candidates if same(other)] or candidates
-    if len({(other.term, other.listing, other.credits) for other in candidates}) > 1:
-        raise InputError(
-            f"{transcript.identifier} has {len(candidates)} attempts at {attempt.listing.code}, and the new row does not "
-            "say which it corrects. Nothing was loaded.\nGive the row its term, title and credits, or use --replace."
-        )
-    return candidates
+        found = [old for old in found if agrees(old)] or found
+    return found
+
+
+def _retitled(new: Attempt, stored: list[Attempt], incoming: list[Attempt]) -> list[Attempt]:
+    """A course's one attempt in a term is the same attempt under other wording, unless either title is of a topic."""
+    old, rivals = ([other for other in side if _same_term(new, other)] for side in (stored, incoming))
+    is_topic = any(":" in other.listing.title or suggests_topics(other.listing.title) for other in (*old, new))
+    return old if new.term and len(old) == len(rivals) == 1 and not is_topic else []
+
+
+def _same_term(first: Attempt, second: Attempt) -> bool:
+    return term_key(first.term) == term_key(second.term)
 
 
 def _inheriting(new: Attempt, old: Attempt) -> Attempt:
@@ -105,10 +153,12 @@ def _tally(revision: Revision[Transcript], incoming: dict[Iri, Transcript], tall
         elif old.programme != new.programme:
             change = difference({"programme": old.programme}, {"programme": new.programme})
             tally.count("students", "changed", transcript.identifier, change)
-        before, after = (side.named_attempts() if side else {} for side in (old, new))
+        before, after = (set(side.attempts if side else ()) for side in (old, new))
         attempts = Revision(
-            {iri: attempt for iri, attempt in before.items() if after.get(iri) != attempt},
-            {iri: attempt for iri, attempt in after.items() if before.get(iri) != attempt},
+            *(
+                with_fields(transcript, attempts=list(only)).named_attempts()
+                for only in (before - after, after - before)
+            )
         )
         name = transcript.identifier
         attempts.tally("attempts", lambda a, name=name: f"{name} {a.listing.code} {a.term}".strip(), _fields, tally)

@@ -19,6 +19,7 @@ from .yardstick import Yardstick
 
 PAST_THE_BASICS = 3
 SEQUEL = re.compile(r"(.*\d)([A-E])")
+LATER_PART = re.compile(r"\s(?:II|III|IV|[B-E2-4])(?::|$)")
 AUDIENCE = re.compile(
     r"\bfor (?:[\w-]+ ){0,3}(?:arts|\w+ists|\w+ians|engineers|teachers|nurses|\w*majors|(?:life|social) sciences?)\b",
     re.I,
@@ -37,7 +38,7 @@ class Offers:
         ]
         catalogued = any(course.catalogued for course in relevant)
         self.at_institution = [course for course in relevant if not course.is_topic and course.catalogued == catalogued]
-        taken = [study.course for study in standing.studies]
+        taken = [study.course for study in standing.studies if study.status != Outcome.AUDITED]
         identities = {course.identity for course in taken}
         titles = {course.title.casefold() for course in self._passed if course.title}
         self._departments = Counter(course.department for course in self._passed)
@@ -72,7 +73,7 @@ class Offers:
         }
 
     def sensible(self, numbers: Sequence[int]) -> list[int]:
-        """Of these offers, the ones to start with: no sequel before its first part, and none meant for other students."""
+        """The offers to start with: no sequel before its first part, no varying topic, and none meant for others."""
         parts = {number: SEQUEL.fullmatch(code_key(self.courses[number].code)) for number in numbers}
         starts = [part for part in parts.values() if part]
         firsts = [
@@ -80,9 +81,11 @@ class Offers:
             for n, part in parts.items()
             if not (part and any(other[1] == part[1] and other[2] < part[2] for other in starts))
         ]
-        return [number for number in firsts if not self._for_others(self.courses[number])] or firsts
+        return [number for number in firsts if not self._is_last_resort(self.courses[number])] or firsts
 
-    def _for_others(self, course: Course) -> bool:
+    def _is_last_resort(self, course: Course) -> bool:
+        if course.catalogued and course.topic_varies:
+            return True
         return bool(AUDIENCE.search(course.title)) and self._departments[course.department] < PAST_THE_BASICS
 
     def credits(self, course: Course) -> float:
@@ -96,12 +99,20 @@ class Offers:
     def unmet(self, course: Course) -> list[list[str]]:
         """Lists of prerequisite codes, of each of which the student has none."""
         unmet = []
-        for codes in prerequisite_choices(course.prerequisites):
+        for codes in prerequisite_choices(course.prerequisites) or self._earlier_part(course):
             named = [sibling_course(course.identity, code) for code in codes]
             known = self._yardstick.reader.courses(named).values()
             if self._done.isdisjoint([*named, *(other.identity for other in known)]):
                 unmet.append(list(dict.fromkeys(codes)))
         return unmet
+
+    def _earlier_part(self, course: Course) -> list[list[str]]:
+        """Where the catalogue states no prerequisite, "Accounting B" still follows "Accounting A"."""
+        part = SEQUEL.fullmatch(course.code)
+        if not part or not LATER_PART.search(course.title):
+            return []
+        earlier = sibling_course(course.iri, part[1] + chr(ord(part[2]) - 1))
+        return [[other.code] for other in self._yardstick.reader.courses([earlier]).values()]
 
     def unmet_prerequisites(self, course: Course) -> str:
         return "; ".join(" or ".join(codes) for codes in self.unmet(course))

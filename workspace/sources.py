@@ -18,7 +18,7 @@ def stored_entries(view: View) -> dict[Iri, Entry]:
             record.one("courseCode"),
             record.one("title"),
             record.number("credits"),
-            *map(record.one, ("subject", "description", "prerequisiteText", "levelText")),
+            *map(record.one, ("subject", "description", "prerequisiteText", "levelText", "term")),
         )
         for record in view.records("catalogue").values()
     }

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..loaders.academic_terms import term_order
-from ..loaders.courses import same_topic
 from ..loaders.grades import Grade, Outcome
+from ..loaders.titles import same_topic
 from ..loaders.transcripts import Attempt, Listing, Transcript
 from ..scoring.competency import credit_weighted_mean, relevant_volume
 from ..scoring.fit import PASS_POINTS, course_size
@@ -129,7 +129,8 @@ def standings(reader: Reader, transcripts: Iterable[Transcript]) -> list[Standin
 
 def standing_of(transcript: Transcript, courses: Mapping[Listing, Course], standard: float) -> Standing:
     retakes: dict[Iri, list[list[Study]]] = defaultdict(list)
-    for iri, attempt in transcript.named_attempts().items():
+    fullest_first = sorted(transcript.named_attempts().items(), key=lambda named: -len(named[1].listing.title))
+    for iri, attempt in fullest_first:
         study = _study(iri, attempt, courses[attempt.listing], standard)
         topics = retakes[study.course.identity]
         if same := next((topic for topic in topics if _same_course(topic[0], study)), None):
@@ -137,7 +138,7 @@ def standing_of(transcript: Transcript, courses: Mapping[Listing, Course], stand
         else:
             topics.append([study])
     studies, records, projected = [], [], []
-    for attempts in (attempts for topics in retakes.values() for attempts in topics):
+    for attempts in (attempts for _, topics in sorted(retakes.items()) for attempts in topics):
         best = _best(attempts, COUNTED) or _best(attempts, Outcome.FAILED)
         records += [best] if best and best.credits > 0 else []
         projected += filter(None, [_best(attempts, COUNTED, Outcome.IN_PROGRESS)])
@@ -167,9 +168,14 @@ def _same_course(first: Study, second: Study) -> bool:
 
 
 def _best(attempts: list[Study], *statuses: str) -> Study | None:
-    """The best grade, with the most credits that any such attempt carried, so that a better retake never costs."""
+    """The best grade, with the most credits and fullest text of any such attempt, so that a better retake never costs."""
     eligible = [study for study in attempts if study.status in statuses]
     if len(eligible) < 2:
         return next(iter(eligible), None)
     best = max(eligible, key=lambda study: (study.points, study.credits, term_order(study.attempt.term)))
-    return best._replace(credits=max(study.credits for study in eligible))
+    has_catalogue_text = any(study.course.catalogued for study in eligible)
+    course = max(
+        (study.course for study in (best, *eligible)),
+        key=lambda course: (course.basis.trust, course.is_topic and has_catalogue_text, len(course.text)),
+    )
+    return best._replace(course=course, credits=max(study.credits for study in eligible))

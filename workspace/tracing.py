@@ -66,7 +66,9 @@ class Trace:
         links = self.yardstick.links([study.course for study in studies])
         grounds = {(link.course, link.skill): (str(link.method), link.matched) for link in links}
         terms = [
-            Term(course, demand, *figures, *grounds.get((studies[course].course.iri, demands[demand].iri), (PATH, "")))
+            Term._make(
+                (course, demand, *figures, *grounds.get((studies[course].course.iri, demands[demand].iri), (PATH, "")))
+            )
             for course, demand, *figures in zip(*(column.tolist() for column in self.assessment.coverage[:6]))
         ]
         return sorted(terms, key=lambda term: -term.contribution)

@@ -42,7 +42,9 @@ class Yardstick:
         self.reader, self.target, self.seniorities = reader, target, tuple(seniorities)
         self.demands = demands_of(reader, target, seniorities)
         if not self.demands:
-            raise InputError(f"No such posting for {target.label} names a skill, so there is nothing to measure by.")
+            raise InputError(
+                f"None of the chosen postings for {target.label} names a skill, so there is nothing to measure by."
+            )
         self.position = {demand.iri: index for index, demand in enumerate(self.demands)}
         self.weight = np.array([demand.weight for demand in self.demands])
         self.breadth = np.array(

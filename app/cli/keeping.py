@@ -6,6 +6,7 @@ from typing import IO
 
 import click
 
+from ...errors import InputError
 from ...store.named_queries import questions
 from ...workspace.answer import Answer
 from ...workspace.api import SYNTAXES, Workspace
@@ -98,6 +99,8 @@ def query(workspace: Workspace, sparql: str | None, seconds: float, megabytes: i
         return Answer("name question", questions().items())
     if os.path.isfile(sparql):  # noqa: PTH113 (Path.is_file raises on a query that is too long to be a file name)
         sparql = Path(sparql).read_text(encoding="utf-8-sig", errors="replace")
+    elif len(sparql.split()) == 1 and not {"{", "<"} & set(sparql) and sparql not in questions():
+        raise InputError(f'"{sparql}" is not a file, nor a worked question. `competrace query` lists those.')
     return workspace.query(sparql, seconds, megabytes)
 
 

@@ -1,5 +1,6 @@
 """Commands that load records."""
 
+import textwrap
 from collections import Counter
 from functools import partial
 from pathlib import Path
@@ -51,7 +52,11 @@ def _columns(context: click.Context, parameter: click.Parameter, given: tuple[st
 @click.option(
     "--encoder", metavar="MODEL", help="A sentence-transformers model or folder, or 'default'. It is remembered."
 )
-@click.option("--replace", is_flag=True, help="Start the given kinds afresh for these institutions.")
+@click.option(
+    "--replace",
+    is_flag=True,
+    help="Start the given kinds afresh: these institutions' courses or transcripts, or all postings.",
+)
 @click.option("--dry-run", is_flag=True, help="Show what would be added, changed and removed, and stop.")
 @click.option(
     "--skip-bad-rows",
@@ -93,6 +98,11 @@ def _show_report(report: "LoadReport", dry_run: bool) -> None:
             "  columns: "
             + ", ".join(field if field == name else f"{field}={name}" for field, name in file.columns.items())
         )
+        if file.ignored_columns:
+            click.echo(
+                "  not read: "
+                + textwrap.shorten(", ".join(dict.fromkeys(file.ignored_columns)), 200, placeholder=" ...")
+            )
     tally = report.tally
     if kinds := dict.fromkeys(kind for kind, _ in tally.counts):
         rows = [{"records": kind} | {action: tally.counts[kind, action] for action in ACTIONS} for kind in kinds]

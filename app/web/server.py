@@ -9,8 +9,8 @@ from threading import Thread
 from time import sleep
 from urllib.parse import urlsplit
 
-import waitress
 from flask import Flask, Response, make_response, render_template, request
+from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
 from ...errors import CompetraceError, InputError, NotFoundError, QueryLimitError
@@ -75,7 +75,7 @@ def run(workspace: Workspace, exposure: Exposure, port: int, limits: Limits | No
     site: Site = app.extensions["competrace"]
     host = f"[{exposure.host}]" if ":" in exposure.host else exposure.host
     try:
-        server = waitress.create_server(
+        server = create_server(
             app,
             listen=f"{host}:{port}",
             threads=THREADS,

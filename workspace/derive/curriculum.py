@@ -5,7 +5,8 @@ from collections import defaultdict
 
 from ...embeddings.course_text import CourseText, read_description, says_something
 from ...loaders.catalogue import Entry
-from ...loaders.courses import abbreviates, same_topic, sibling_course
+from ...loaders.courses import sibling_course
+from ...loaders.titles import abbreviates, same_topic, suggests_topics
 from ...loaders.transcripts import Listing, digest
 from ...store.terms import Iri, mint_for
 from ...store.view import View
@@ -13,7 +14,6 @@ from ..course import Basis, Course, Level
 from ..sources import stored_entries, stored_listings
 from .levels import Numbering, stated_level
 
-TOPICS_TITLE = re.compile(r"\b(?:topics?|seminar|special stud|(?:independent|individual|directed) \w+)", re.I)
 TELLING_CHARACTERS = 80
 
 
@@ -85,7 +85,7 @@ def _catalogued(entries: dict[Iri, Entry], texts: dict[Iri, CourseText], iri: Ir
         basis,
         credits=own.credits,
         catalogued=True,
-        topic_varies=texts[identity].topic_varies or bool(TOPICS_TITLE.search(title)) or not basis.usable,
+        topic_varies=texts[identity].topic_varies or suggests_topics(title) or not basis.usable,
         prerequisites=own.prerequisites
         or texts[iri].prerequisite_text
         or main.prerequisites

@@ -42,6 +42,7 @@ class JobType:
     names: Counter[str] = field(default_factory=Counter)
     skills_of: dict[Iri, set[Iri]] = field(default_factory=dict)
     requirements_of: dict[Iri, set[Iri]] = field(default_factory=dict)
+    traits: set[Iri] = field(default_factory=set)
     spellings: dict[Iri, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
     @property
@@ -75,7 +76,7 @@ def group_postings(postings: dict[Iri, Posting], glossary: Glossary) -> list[Job
     def identify(job_type: Iri, name: str) -> tuple[Iri, bool]:
         entry = glossary.find(name)
         iri = Iri(entry.iri) if entry else mint_for("skill", job_type, mint("skill", name_key(name)))
-        return iri, glossary.is_credential(name)
+        return iri, glossary.is_outside_fit(name)
 
     job_types: dict[Iri, JobType] = {}
     for iri, posting in postings.items():
@@ -88,9 +89,12 @@ def group_postings(postings: dict[Iri, Posting], glossary: Glossary) -> list[Job
                 job_type.requirements_of.setdefault(iri, set()),
             )
             for spelling in posting.skills:
-                skill, is_credential = identify(key, spelling)
-                (requirements if is_credential else skills).add(skill)
+                skill, is_outside_fit = identify(key, spelling)
+                (requirements if is_outside_fit else skills).add(skill)
                 job_type.spellings[skill][spelling] += 1
+    traits = {iri for iri, entry in glossary.entries.items() if entry.kind is Kind.TRAIT}
+    for job_type in job_types.values():
+        job_type.traits = job_type.spellings.keys() & traits
     return sorted(job_types.values(), key=lambda job_type: (-len(job_type.skills_of), job_type.iri))
 
 

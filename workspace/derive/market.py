@@ -26,7 +26,7 @@ def derive_market(reader: Reader, draft: Draft) -> set[Iri]:
     skills = {skill.iri: skill for job_type in job_types for skill in skills_of(job_type, reader.glossary)}
     paths: dict[str, Path] = {}
     if skills:
-        vectors = skill_vectors(list(skills.values()), skills, reader.vectors)
+        vectors = skill_vectors(list(skills.values()), skills, reader.vectors).meaning
         paths = dict(
             zip(skills, lock(reader, vectors, [{skill.domain} for skill in skills.values()], STATED_DOMAIN_WINS))
         )
@@ -69,7 +69,14 @@ def derive_market(reader: Reader, draft: Draft) -> set[Iri]:
 def _counts(job_type: JobType, members: Iterable[Iri], paths: dict[str, Path]) -> list[SkillCount]:
     counts = Counter(skill for posting in members for skill in job_type.skills_of[posting])
     return [
-        SkillCount(skill, commonest(job_type.spellings[skill]), count, paths[skill].branch.domain.iri, paths[skill].pci)
+        SkillCount(
+            skill,
+            commonest(job_type.spellings[skill]),
+            count,
+            paths[skill].branch.domain.iri,
+            paths[skill].pci,
+            skill in job_type.traits,
+        )
         for skill, count in sorted(counts.items())
     ]
 
@@ -83,7 +90,11 @@ def _target_triples(
         lines += describe(node, a=ct("Demand"), demandOf=target, label=demand.label, weight=demand.weight)
         if demand.is_skill:
             lines += describe(
-                node, skill=demand.iri, postingCount=demand.postings, spelling=job_type.spellings[demand.iri]
+                node,
+                skill=demand.iri,
+                general=demand.general or None,
+                postingCount=demand.postings,
+                spelling=job_type.spellings[demand.iri],
             )
         else:
             lines += describe(node, domain=demand.iri)

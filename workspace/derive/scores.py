@@ -48,7 +48,10 @@ def _standing_triples(standing: Standing) -> list[str]:
     )
     for study in standing.studies:
         lines += describe(study.iri, standing=ct(study.status))
+    own_courses = {study.iri: study.course for study in standing.studies}
     for study in standing.counted:
+        if study.course != own_courses[study.iri]:
+            lines += describe(study.iri, countedAs=study.course.iri)
         if study.credits != study.attempt.credits:
             lines += describe(study.iri, countedCredits=study.credits)
     return lines

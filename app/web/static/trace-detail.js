@@ -70,7 +70,7 @@ export function bandDetail(data, { source, target, terms }) {
     facts([
       ["How far it teaches this", percent(term.strength, 0)],
       [`× the grade (${grade}, ${points} of 4)`, percent(points / 4, 0)],
-      ["× its turn among the courses for this", percent(term.share, 0)],
+      ["× its share, best course first", percent(term.share, 0)],
       ["× the demand's share of the job", percent(demand.weight)],
       ["= adds to fit", percent(term.contribution, 2)],
     ]),

@@ -6,6 +6,7 @@ export const VIEWS = {
 };
 export const FIRST_SHOWN = 6;
 export const MOST_SHOWN = 12;
+const LEAST_SHARE = 0.02;
 const PLURALS = { course: "courses", demand: "demands", domain: "fields", group: "groups", category: "categories" };
 
 export const total = (terms) => terms.reduce((sum, term) => sum + term.contribution, 0);
@@ -30,7 +31,8 @@ export function layered(data, terms, layers, shown) {
   const nodeOf = layers.map((layer, column) => {
     const groups = largestFirst(terms, (term) => keyOf(data, layer, term));
     const room = shown[layer] ?? FIRST_SHOWN;
-    const named = groups.length > room + 1 ? groups.slice(0, room) : groups;
+    const worthy = layer in shown ? room : Math.min(room, groups.filter(([, own]) => total(own) >= LEAST_SHARE * total(terms)).length || room);
+    const named = groups.length > worthy + 1 ? groups.slice(0, worthy) : groups;
     const rest = groups.slice(named.length);
     const own = named.map(([key, terms]) => ({ kind: layer, key, terms, label: thingOf(data, layer, key).label }));
     if (rest.length) {

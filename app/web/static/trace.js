@@ -4,9 +4,9 @@ import { bandDetail, nodeDetail, percent } from "./trace-detail.js";
 import { FIRST_SHOWN, MOST_SHOWN, VIEWS, keyOf, layered, total } from "./trace-layers.js";
 
 const HEADINGS = { student: "Student", course: "Courses", demand: "Demands", target: "Job", domain: "Fields", group: "Skill groups", category: "Categories" };
-const POSITIONS = { demands: [0, 0.37, 0.69, 1], fields: [0, 0.32, 0.54, 0.77, 1] };
+const POSITIONS = { demands: [0, 0.35, 0.71, 1], fields: [0, 0.32, 0.54, 0.77, 1] };
 const NODE_WIDTH = 9;
-const TOP = 44;
+const TOP = 48;
 const ROW_HEIGHT = 64;
 const MINOR_SHARE = 0.012;
 
@@ -67,8 +67,8 @@ function layOut(width) {
   const layers = VIEWS[state.view];
   const graph = layered(data, state.terms, layers, state.shown);
   const rows = Math.max(...layers.map((layer) => graph.nodes.filter((node) => node.kind === layer).length));
-  const height = TOP + Math.max(rows * (rows > FIRST_SHOWN + 1 ? 46 : ROW_HEIGHT), 240);
-  d3.sankey().nodeId((node) => node.id).nodeSort(null).linkSort(byEnds).iterations(0).nodePadding(24).extent([[0, TOP], [width, height - 10]])(graph);
+  const height = TOP + Math.max(rows * (rows > FIRST_SHOWN + 1 ? 50 : ROW_HEIGHT), 240);
+  d3.sankey().nodeId((node) => node.id).nodeSort(null).linkSort(byEnds).iterations(0).nodePadding(27).extent([[0, TOP], [width, height - 16]])(graph);
   for (const node of graph.nodes) node.x0 = POSITIONS[state.view][node.column] * (width - NODE_WIDTH);
   return { ...graph, height };
 }
@@ -90,23 +90,36 @@ function drawBand(link, whole) {
   });
 }
 
-// Courses are named to their left and the later layers to their right, over bands that do not cross.
+function shorten(text, name, room) {
+  const whole = name.textContent;
+  for (let kept = whole.length; kept > 4 && text.getComputedTextLength() > room; ) {
+    kept = Math.min(kept - 1, Math.ceil((kept * room) / text.getComputedTextLength()));
+    name.textContent = `${whole.slice(0, kept).trimEnd()}…`;
+  }
+}
+
+// The two ends are named above the graph. Other names lie over bands that do not cross, on two lines if need be.
 function drawNode(node, width) {
   const positions = POSITIONS[state.view];
   const group = draw("g", { class: `node${node.rest ? " rest" : ""}${node.id === state.selected ? " selected" : ""}` }, svg);
   draw("rect", { x: node.x0, y: node.y0, width: NODE_WIDTH, height: Math.max(node.y1 - node.y0, 2), rx: 2 }, group);
   const isEnd = node.kind === "student" || node.kind === "target";
   const onLeft = node.column > 0 && node.kind !== "demand";
-  const room = Math.abs(positions[node.column + (onLeft ? -1 : 1)] - positions[node.column]) * width - 28;
+  const room = Math.abs(positions[node.column + (onLeft ? -1 : 1)] - positions[node.column]) * width - 24;
   const x = isEnd ? node.x0 + (onLeft ? NODE_WIDTH : 0) : node.x0 + (onLeft ? -6 : NODE_WIDTH + 6);
-  const y = isEnd ? node.y0 - 7 : (node.y0 + node.y1) / 2 + 4;
-  const text = draw("text", { x, y, "text-anchor": onLeft ? "end" : "start" }, group);
+  const y = isEnd ? TOP - 16 : (node.y0 + node.y1) / 2 + 4;
+  const line = (at) => draw("text", { x, y: at, "text-anchor": onLeft ? "end" : "start" }, group);
+  const text = line(y);
   const name = draw("tspan", {}, text, node.label);
   draw("tspan", { class: "amount" }, text, ` ${percent(node.value)}`);
-  for (let kept = node.label.length; kept > 4 && text.getComputedTextLength() > room; ) {
-    kept = Math.min(kept - 1, Math.ceil((kept * room) / text.getComputedTextLength()));
-    name.textContent = `${node.label.slice(0, kept).trimEnd()}…`;
+  const cut = node.label.lastIndexOf(" ", Math.floor(((node.label.length + 6) * room) / text.getComputedTextLength()) - 2);
+  if (!isEnd && text.getComputedTextLength() > room && cut > 0) {
+    const first = line(y - 7);
+    shorten(first, draw("tspan", {}, first, node.label.slice(0, cut)), room);
+    name.textContent = node.label.slice(cut + 1);
+    text.setAttribute("y", y + 7);
   }
+  shorten(text, name, room);
   actOn(group, node.id, `${node.label}: ${percent(node.value)}`, () => choose(node));
 }
 
