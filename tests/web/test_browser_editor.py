@@ -1,0 +1,41 @@
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture
+def editor(page, server):
+    page.goto(f"{server.url}/query?question=programmes")
+    expect(page.locator(".yasr tbody")).to_contain_text("Data Science")
+    return page
+
+
+def retype(editor, text):
+    editor.locator(".yasqe .CodeMirror").click()
+    editor.keyboard.press("Control+a")
+    editor.keyboard.insert_text(text)
+
+
+def test_an_edited_query_runs_downloads_and_is_not_kept_in_the_browser(editor):
+    retype(editor, 'SELECT ?answer { BIND (CONCAT("forty", "-two") AS ?answer) }')
+    editor.keyboard.press("Control+Enter")
+    expect(editor.locator(".yasr tbody")).to_contain_text("forty-two")
+    with editor.expect_download() as download:
+        editor.get_by_role("button", name="Download the answer as CSV").click()
+    assert download.value.path().read_text("utf-8-sig") == "answer\nforty-two\n"
+    assert editor.evaluate("Object.keys(localStorage)") == []
+    assert "forty" not in editor.evaluate("JSON.stringify(sessionStorage)")
+
+
+@pytest.mark.parametrize(("typed", "offered"), [("?s ct:projec", "ct:projectedFit"), ("?s a ct:Stud", "ct:Student")])
+def test_our_terms_are_completed(editor, typed, offered):
+    retype(editor, "PREFIX ct: <https://w3id.org/competrace#>\nSELECT * { ")
+    editor.keyboard.type(typed)
+    editor.keyboard.press("Control+Space")
+    expect(editor.locator(".CodeMirror-hints")).to_contain_text(offered)
+
+
+def test_the_keyboard_can_leave_the_editor(editor):
+    editor.locator(".yasqe .CodeMirror").click()
+    editor.keyboard.press("Escape")
+    editor.keyboard.press("Tab")
+    assert editor.locator(".yasqe textarea:focus").count() == 0

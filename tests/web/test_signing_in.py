@@ -1,0 +1,128 @@
+import io
+import stat
+
+import pytest
+from click.testing import CliRunner
+from commands import json_rows, refusal, run
+from competrace.app.cli import main
+from competrace.app.web.server import create_app
+from competrace.app.web.site import Exposure
+from competrace.errors import InputError
+from contents import exported
+from visiting import HTML, Visitor, text, visiting
+
+PASSWORD = "long énough: yes"
+EVERYWHERE = Exposure("0.0.0.0")
+ASK = "/sparql?query=ASK{}"
+
+
+def add_user(workspace, name, role="reader", password=PASSWORD):
+    arguments = ["users", "add", name, "--role", role, "--workspace", str(workspace.folder)]
+    return CliRunner().invoke(main, arguments, input=f"{password}\n")
+
+
+def sign_in(visitor, name, password=PASSWORD, **arguments):
+    form = {"token": visitor.token("/sign-in"), "name": name, "password": password}
+    return visitor.post("/sign-in", data=form, query_string=arguments)
+
+
+@pytest.fixture
+def visitor(college):
+    assert add_user(college, "adviser").exit_code == 0
+    with visiting(college, EVERYWHERE) as visitor:
+        yield visitor
+
+
+@pytest.mark.parametrize("exposure", [EVERYWHERE, Exposure("::"), Exposure(public_url="https://advising.example")])
+def test_it_refuses_to_start_beyond_loopback_without_accounts(workspace, exposure):
+    with pytest.raises(InputError, match="competrace users add"):
+        create_app(workspace, exposure)
+
+
+def test_accounts_are_added_listed_and_removed(workspace):
+    add_user(workspace, "Steward", "curator")
+    add_user(workspace, "adviser")
+    assert "at least 8" in add_user(workspace, "other", password="short").stderr
+    assert add_user(workspace, "a:b").exit_code == 1
+    listed = [{"name": "steward", "role": "curator"}, {"name": "adviser", "role": "reader"}]
+    assert json_rows(workspace, "users", "list") == listed
+    run(workspace, "users", "remove", "STEWARD")
+    assert json_rows(workspace, "users", "list") == listed[1:]
+    assert 'no account "steward"' in refusal(workspace, "users", "remove", "steward")
+
+
+def test_passwords_are_hashed_and_kept_outside_the_graph(college):
+    before = exported(college)
+    add_user(college, "adviser")
+    file = college.folder / "accounts.json"
+    assert "scrypt:" in file.read_text() and "nough" not in file.read_text()
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert exported(college) == before
+
+
+def test_every_route_needs_a_login(visitor):
+    urls = [rule.rule for rule in visitor.app.url_map.iter_rules() if not rule.arguments and rule.rule != "/sign-in"]
+    urls += [ASK, "/students/default/S1", "/students/default/S1?format=turtle", "/answers/students.csv", "/nothing"]
+    for url in urls:
+        response = visitor.get(url)
+        assert response.status_code == 401 and response.headers["WWW-Authenticate"].startswith("Basic"), url
+    assert visitor.post("/sparql", data={"query": "ASK {}"}).status_code == 401
+    assert visitor.get("/students", headers=HTML).location == "/sign-in?next=/students"
+
+
+def test_programs_sign_in_with_basic(visitor):
+    assert visitor.get(ASK, auth=("adviser", PASSWORD)).json["boolean"] is True
+    assert visitor.get(ASK, auth=("adviser", "wrong")).status_code == 401
+    assert visitor.get(ASK, auth=("nobody", PASSWORD)).status_code == 401
+
+
+def test_people_sign_in_and_out(visitor):
+    assert sign_in(visitor, "adviser", "wrong").status_code == 401
+    response = sign_in(visitor, "Adviser", next="/students?page=1")
+    assert response.location == "/students?page=1"
+    assert "HttpOnly" in response.headers["Set-Cookie"] and "SameSite=Lax" in response.headers["Set-Cookie"]
+    assert "S1" in text(visitor.page("/students")) and visitor.get(ASK).status_code == 200
+    token, name = visitor.token(), visitor.app.config["SESSION_COOKIE_NAME"]
+    cookie = visitor.client.get_cookie(name).value
+    visitor.post("/sign-out", data={"token": token})
+    visitor.client.set_cookie(name, cookie)
+    assert visitor.get(ASK).status_code == 401
+
+
+def test_next_cannot_leave_the_site(visitor):
+    for wanted in ("https://other.example", "//other.example", "/\\other.example", "/\t/other.example", "javascript:1"):
+        assert sign_in(visitor, "adviser", next=wanted).location == "/"
+
+
+def test_only_a_curator_uploads_or_undoes(visitor, college):
+    sign_in(visitor, "adviser")
+    form = {"token": visitor.token(), "commit": 1, "kind": "courses"}
+    assert visitor.post("/data/undo", data=form).status_code == 403
+    assert visitor.post("/data/uploads", data=form | {"file": (io.BytesIO(b"a"), "a.csv")}).status_code == 403
+    assert visitor.page("/").select("[href='/data']") == []
+    assert len(college.history()) == 1
+    add_user(college, "steward", "curator")
+    curator = Visitor(visitor.app)
+    sign_in(curator, "steward")
+    assert curator.post("/data/undo", data={"token": curator.token(), "commit": 1}).status_code == 303
+
+
+@pytest.mark.parametrize("change", ["removal", "new password"])
+def test_a_change_of_account_ends_its_sessions(visitor, college, change):
+    sign_in(visitor, "adviser")
+    assert visitor.get(ASK).status_code == visitor.get(ASK, auth=("adviser", PASSWORD)).status_code == 200
+    if change == "removal":
+        run(college, "users", "remove", "adviser")
+    else:
+        add_user(college, "adviser", password="another password")
+    assert visitor.get(ASK).status_code == visitor.get(ASK, auth=("adviser", PASSWORD)).status_code == 401
+
+
+def test_guessing_is_slowed(visitor):
+    statuses = [visitor.get(ASK, auth=("adviser", f"guess {n}")).status_code for n in range(11)]
+    assert statuses == [401] * 10 + [429]
+
+
+def test_the_host_is_checked_beyond_loopback_too(visitor):
+    assert visitor.get("/sign-in", headers={"Host": "other.example"}).status_code == 400
+    assert visitor.get("/sign-in", headers={"Host": "192.0.2.1:8000"}).status_code == 200
