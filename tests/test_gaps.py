@@ -76,7 +76,9 @@ def test_a_course_in_progress_is_named_and_not_offered(gaps_after):
 
 
 def test_a_failed_course_is_named(gaps_after):
-    assert gaps_after(("CS 310", "F"))["SQL"]["note"].startswith("CS 310 teaches this (failed); a B on a retake adds 8.9%.")
+    assert gaps_after(("CS 310", "F"))["SQL"]["note"].startswith(
+        "CS 310 teaches this (failed); a B on a retake adds 8.9%."
+    )
 
 
 @pytest.mark.parametrize(

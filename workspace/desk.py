@@ -1,22 +1,25 @@
 """One commit, kept ready for many questions: what is costly is worked out once."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from statistics import median
 from typing import Any, NamedTuple
 
-from ..loaders.transcripts import Transcript
+from ..errors import InputError
 from ..scoring.fit import TOP_POINTS
 from ..store.named_queries import Bindings
 from ..store.terms import Iri
 from .course import Level
 from .ranking import Scored, all_standings, computed_scores, in_order, scored_students
 from .reader import Reader, Target
+from .searching import SearchIndex
 from .sources import stored_transcripts
-from .standing import Standing, standing_of, standings
+from .standing import Standing, passed, standings
 from .yardstick import Yardstick
 
+FIRST_FACTS = ("counts", "programmes", "students", "courses", "skills", "backbone")
 FEWEST_PEERS = 5
 STANDINGS_KEPT_UP_TO = 5000
 
@@ -54,6 +57,33 @@ class Desk:
         return in_order(computed_scores(yardstick, all_standings(self.reader) if many else self._all_standings), "fit")
 
     @cached_property
+    def search_index(self) -> SearchIndex:
+        return SearchIndex(self.reader, self.facts)
+
+    @cached_property
+    def measurable_targets(self) -> list[Target]:
+        """Those whose postings name a skill."""
+        demanding = {row.target for row in self.facts("internal/demanding_targets")}
+        return [target for target in self.reader.targets if target.iri in demanding]
+
+    def warming_steps(self, narrowings: Iterable[tuple[str, ...]]) -> Iterator[object]:
+        """Works out what pages will need, the most wanted first, a step at a time."""
+        reader = self.reader
+        for name in FIRST_FACTS:
+            yield self.facts(name)
+        yield self.search_index, self.measurable_targets, reader.links(reader.all_courses())
+        few = len(self.facts("students")) <= STANDINGS_KEPT_UP_TO
+        for seniorities in narrowings:
+            for target in (target for target in reader.targets if target.followed and (few or not seniorities)):
+                with suppress(InputError):
+                    yardstick = self.yardstick(target, seniorities)
+                    yield (
+                        self.facts("seniority", target=target.iri),
+                        self.ranking(yardstick),
+                        yardstick.teaching_courses,
+                    )
+
+    @cached_property
     def _all_standings(self) -> Iterable[list[Standing]]:
         return list(all_standings(self.reader))
 
@@ -78,5 +108,4 @@ class Desk:
             for course in yardstick.supporting_courses()
             if course.institution == institution and (graduate or course.level is not Level.GRADUATE)
         )
-        everything = standing_of(Transcript(institution, institution, ""), {}, standard).after(courses)
-        return yardstick.cover([study._replace(points=TOP_POINTS) for study in everything.counted], standard).fit
+        return yardstick.cover([study._replace(points=TOP_POINTS) for study in passed(courses, standard)], standard).fit

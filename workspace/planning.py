@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..loaders.courses import sibling_course
 from .course import Course
 from .offers import Offers
-from .standing import Standing
+from .standing import Standing, passed
 from .yardstick import Yardstick
 
 LONGEST_PLAN = 10
@@ -59,7 +59,11 @@ def best_plan(standing: Standing, yardstick: Yardstick, length: int) -> list[Cou
             for step in islice(filter(None, steps), COURSES_TRIED):
                 longer = [*plan, *step]
                 if frozenset(longer) not in plans[len(longer)]:
-                    found = plans[len(longer)][frozenset(longer)] = fit_of(reached.after(step), yardstick), longer
+                    studies = [*reached.counted, *passed(step, standing.standard)]
+                    found = plans[len(longer)][frozenset(longer)] = (
+                        yardstick.cover(studies, standing.standard).fit,
+                        longer,
+                    )
                     best = max(best, found, key=lambda each: each[0])
     return best[1]
 

@@ -14,7 +14,7 @@ from ..loaders.titles import same_topic
 from ..loaders.transcripts import Attempt, Listing, Transcript
 from ..scoring.competency import credit_weighted_mean, relevant_volume
 from ..scoring.fit import PASS_POINTS, course_size
-from ..store.terms import Iri
+from ..store.terms import Iri, mint
 from .course import Course, Level
 from .reader import Reader
 
@@ -114,6 +114,11 @@ class Standing:
     @cached_property
     def record_pci(self) -> np.ndarray:
         return np.array([study.course.pci or 0.0 for study in self.records], dtype=float)
+
+
+def passed(courses: Iterable[Course], standard: float) -> list[Study]:
+    """A B in each of these courses, on their own."""
+    return standing_of(Transcript(mint("walk-in", "nobody"), Iri(), ""), {}, standard).after(courses).counted
 
 
 def standings(reader: Reader, transcripts: Iterable[Transcript]) -> list[Standing]:

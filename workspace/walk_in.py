@@ -20,16 +20,19 @@ from .standing import A_PASS, Standing, standing_of
 MAX_LINES = 150
 MAX_LINE_CHARACTERS = 300
 CODE_WORDS = 3
+HEADER = re.compile(r"(?:(?:course|module|code|title|name|term|credits?|units|grade|mark)[\W_]*){2,}", re.I)
+SEASON = r"(?:fall|autumn|winter|spring|summer)"
+TERM = re.compile(rf"\b(?:{SEASON} [0-9]{{4}}|[0-9]{{4}} {SEASON})\b", re.I)
+CELL_BREAK = re.compile(r"[\t;|]|,(?![0-9]+\s*$)|(?<![0-9]),")
+LOOSE_GRADE = re.compile(r"(?<! in)(?<! with) ([A-DFW])$")
 GRADE_LIKE = re.compile(r"[A-Z]{1,2}[+-]?|[0-9.,]+%?")
 
 
 def read_walk_in(reader: Reader, institution: Iri, text: str, grade_scale: str = "letter") -> Standing:
     """A line is a course's code or title, then perhaps its credits and its grade. With no grade it counts as a pass."""
-    lines = [
-        line
-        for line in text.splitlines()
-        if line.strip() and not re.search(r"(?i)(course|code|module).*\bgrade\b", line[:80])
-    ]
+    lines = [line for line in text.splitlines() if re.search(r"\w", line)]
+    if lines and HEADER.fullmatch(lines[0][:MAX_LINE_CHARACTERS]):
+        del lines[0]
     if len(lines) > MAX_LINES or any(len(line) > MAX_LINE_CHARACTERS for line in lines):
         raise InputError(f"Give one course to a line: at most {MAX_LINES} lines of {MAX_LINE_CHARACTERS} characters.")
     scale = GradeScale(grade_scale)
@@ -45,20 +48,24 @@ def read_walk_in(reader: Reader, institution: Iri, text: str, grade_scale: str =
 
 
 def _read_line(reader: Reader, institution: Iri, line: str, scale: GradeScale) -> tuple[Course, Grade, float | None]:
-    cells = [cell for cell in map(clean, re.split(r"[\t;|]|,(?![0-9]+\s*$)|(?<![0-9]),", line)) if cell]
+    cells = [cell for cell in map(clean, CELL_BREAK.split(TERM.sub("\t", line))) if cell]
     course, rest = _stored_course(reader, institution, cells)
     figures = []
     while rest and (_grade(rest[-1], scale) or GRADE_LIKE.fullmatch(rest[-1])) and (course or len(rest) > 1):
         figures.insert(0, rest.pop())
+    typed = course or _typed_in(reader, institution, ", ".join(rest))
+    unread = rest if course else [*rest[1:], *LOOSE_GRADE.findall(typed.title if typed.is_typed_in else "")]
+    if not cells or (not figures and any(word.isupper() and _grade(word, scale) for word in unread)):
+        raise InputError(
+            f'"{line.strip()}" is unclear. Write the course, then a comma, and end the line with the grade.'
+        )
     grade = _grade(figures[-1], scale) if figures else A_PASS
     if grade is None:
         raise InputError(
             f'"{line.strip()}": "{figures[-1]}" is not a grade on the chosen scale. End the line with the grade.'
         )
     credits = number(figures[-2]) if len(figures) > 1 else None
-    if credits is not None and credits > MAX_CREDITS:
-        credits = None
-    return course or _typed_in(reader, institution, ", ".join(rest)), grade, credits
+    return typed, grade, credits if credits is not None and credits <= MAX_CREDITS else None
 
 
 def _grade(text: str, scale: GradeScale) -> Grade | None:

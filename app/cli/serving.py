@@ -62,8 +62,11 @@ def add(workspace: Workspace, name: str, role: str) -> None:
 @in_workspace
 def remove(workspace: Workspace, name: str) -> None:
     """Remove the account NAME, and end its sessions."""
-    Accounts(workspace.generations).remove(name)
+    accounts = Accounts(workspace.generations)
+    accounts.remove(name)
     click.echo(f"Removed {name}.")
+    if not accounts.all():
+        click.echo("No account is left. A running server now admits nobody; a new one on loopback will need no login.")
 
 
 @users.command("list")

@@ -8,7 +8,7 @@ from werkzeug.routing import BaseConverter
 
 from ...store.terms import BASE, PREFIXES, Iri
 
-SEGMENT = r"[A-Za-z0-9_.~-]+"
+SEGMENT = r"(?:[A-Za-z0-9_.-]|~[0-9A-F]{2})+"
 FOLDERS = {
     f"{BASE}/id/student/": "/students/",
     f"{BASE}/id/target/": "/targets/",

@@ -67,7 +67,7 @@ def _check_site() -> None:
 def _check_login() -> AnyResponse | None:
     if request.endpoint in OPEN_TO_ALL:
         return None
-    if site().exposure.is_private and not site().accounts.all():
+    if not site().needs_login():
         g.role = "curator"
     elif account := signed_in_account():
         g.role, g.account = account.role, account.name

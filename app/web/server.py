@@ -1,5 +1,6 @@
 """Puts the app together and runs it on waitress."""
 
+import gc
 import logging
 import secrets
 import signal
@@ -19,6 +20,7 @@ from ...workspace.api import Workspace
 from . import addresses, guards, signing_in, sparql, wording
 from .pages import advice, answers, catalogue, comparing, home, students, targets, uploads
 from .site import Exposure, Site, is_loopback
+from .upload_job import Upload
 
 THREADS = 48
 UPLOAD_MEGABYTES = 256
@@ -102,8 +104,11 @@ def run(workspace: Workspace, exposure: Exposure, port: int, limits: Limits | No
 
 
 def _watch(site: Site) -> None:
-    """Open each new commit as it comes, so that no visitor has to, and let go of the old one."""
+    """Open each new commit as it comes, so that no visitor has to, let go of the old one, and clear old uploads."""
     while True:
-        with suppress(CompetraceError):
+        with suppress(CompetraceError, OSError):
             site.latest()
+            Upload.sweep(site.workspace.folder)
+        if site.holds_old_commits:
+            gc.collect()
         sleep(WATCH_SECONDS)

@@ -5,6 +5,7 @@ import socket
 from dataclasses import dataclass
 from threading import Lock, Thread
 from urllib.parse import urlsplit
+from weakref import WeakSet
 
 from flask import abort, current_app, g, redirect, url_for
 
@@ -13,9 +14,9 @@ from ...workspace.accounts import Accounts
 from ...workspace.api import Workspace
 from ...workspace.desk import Desk
 from ...workspace.reader import Reader
+from .wording import NARROWINGS
 
 QUERY_WORKERS = 4
-FIRST_FACTS = ("counts", "programmes", "students", "courses", "skills", "backbone")
 
 
 def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
@@ -58,6 +59,17 @@ class Site:
         self.queries = QueryPool(limits, QUERY_WORKERS)
         self._opened: tuple[str | None, Desk | None] = None, None
         self._opening = Lock()
+        self._desks: WeakSet[Desk] = WeakSet()
+        self._guarded = not exposure.is_private
+
+    def needs_login(self) -> bool:
+        """Once true it stays so: removing the last account must not open a running server."""
+        self._guarded = self._guarded or bool(self.accounts.all())
+        return self._guarded
+
+    @property
+    def holds_old_commits(self) -> bool:
+        return len(self._desks) > (self._opened[1] is not None)
 
     def latest(self) -> Desk | None:
         generations = self.workspace.generations
@@ -69,24 +81,15 @@ class Site:
                 else:
                     opened = Desk(Reader(snapshot, self.workspace.folder, leaves_no_trace=True))
                     self._opened = snapshot.name, opened
+                    self._desks.add(opened)
                     Thread(target=self._warm, args=(opened,), daemon=True).start()
             return self._opened[1]
 
     def _warm(self, opened: Desk) -> None:
-        """Work out what most pages need before anyone asks, unless a newer commit comes first."""
-        reader = opened.reader
-        followed = [target for target in reader.targets if target.followed]
-        steps = [
-            reader.all_courses,
-            *(lambda name=name: opened.facts(name) for name in FIRST_FACTS),
-            lambda: reader.glossary,
-        ]
-        steps += [lambda target=target: opened.ranking(opened.yardstick(target)) for target in followed]
-        steps += [lambda target=target: opened.yardstick(target).teaching_courses for target in followed]
-        steps += [lambda: reader.links(reader.all_courses())]
-        for step in steps:
-            if self._opened[1] is opened:
-                step()
+        """Until a newer commit comes."""
+        for _ in opened.warming_steps(levels for _, levels in NARROWINGS.values()):
+            if self._opened[1] is not opened:
+                return
 
 
 def site() -> Site:

@@ -15,14 +15,9 @@ from ...workspace.walk_in import read_walk_in
 from ...workspace.yardstick import Yardstick
 from .addresses import page_of, resource_at, target_key, with_query
 from .site import desk
+from .wording import NARROWINGS
 
 WALK_IN = "walk-in/student"
-NARROWINGS = {
-    "": ("All postings", ()),
-    "open": ("Not senior", ("EntryLevel", "Unstated")),
-    "entry": ("Entry level", ("EntryLevel",)),
-    "senior": ("Senior", ("Senior",)),
-}
 
 
 @dataclass

@@ -35,7 +35,6 @@ class Upload:
 
     @classmethod
     def receive(cls, workspace: Path, kind: str, filename: str, content: IO[bytes]) -> "Upload":
-        cls.sweep(workspace)
         workspace.mkdir(mode=0o700, parents=True, exist_ok=True)
         name = secrets.token_hex(12)
         (workspace / "uploads" / name / "file").mkdir(parents=True)

@@ -67,6 +67,12 @@ MEANINGS = {
         "How much the best-fitting job stresses this group's courses, compared with the other loaded jobs.",
     ),
 }
+NARROWINGS = {
+    "": ("All postings", ()),
+    "open": ("Not senior", ("EntryLevel", "Unstated")),
+    "entry": ("Entry level", ("EntryLevel",)),
+    "senior": ("Senior", ("Senior",)),
+}
 MASTERY_FROM = (0.03, 0.2, 0.45, 0.65)
 MASTERY_WORDS = ("not covered", "touched on", "basic", "solid", "strong")
 STAGES = {
@@ -100,6 +106,10 @@ def figure(value: Figure, digits: int | None = None) -> str:
     return f"{float(value):,.{digits}f}" if digits is not None else f"{float(value):,.10g}"
 
 
+def counted(count: int | str, noun: str) -> str:
+    return f"{int(count):,} {noun}{'' if int(count) == 1 else 's'}"
+
+
 def mastery(value: float) -> str:
     return MASTERY_WORDS[bisect_right(MASTERY_FROM, value)]
 
@@ -129,6 +139,12 @@ def listed(names: list[str]) -> str:
 
 def install(app: Flask) -> None:
     app.jinja_env.filters.update(
-        percent=percent, figure=figure, mastery=mastery, listed=listed, in_browser=in_browser, local_name=local_name
+        percent=percent,
+        figure=figure,
+        mastery=mastery,
+        listed=listed,
+        counted=counted,
+        in_browser=in_browser,
+        local_name=local_name,
     )
     app.jinja_env.globals.update(MEANINGS=MEANINGS, STAGES=STAGES, REASONS=REASONS, TEACHES=TEACHES, grounds=grounds)

@@ -115,7 +115,10 @@ def _identities(entries: dict[Iri, Entry], texts: dict[Iri, CourseText]) -> dict
     for first, *others in twins.values():
         for other in others:
             departments = {re.sub(r"\d.*", "", entries[iri].code) for iri in (first, other)}
-            if len(departments) > 1 and same_topic(entries[first].title or "", entries[other].title or ""):
+            is_variant = other[:-1] == first and other[-1].isalpha() and other[-1] != "L"
+            if (len(departments) > 1 or is_variant) and same_topic(
+                entries[first].title or "", entries[other].title or ""
+            ):
                 join(first, other)
     return {
         iri: min(family, key=lambda code: (-len("".join(texts[code].sentences)), code))

@@ -21,7 +21,7 @@ from ..formats import as_file, wanted_file
 from ..paging import page_of_rows
 from ..site import desk
 from ..trace_graph import graph_data
-from ..wording import MASTERY_FROM
+from ..wording import MASTERY_FROM, NARROWINGS
 from .students import prospect
 
 SHOWN_OPTIONS = 10
@@ -38,7 +38,7 @@ def _about(who: str, key: str) -> tuple[Trace, dict[str, Any]]:
         "target": yardstick.target,
         "trace": trace,
         "prospect": prospect(trace),
-        "narrowed": subjects.NARROWINGS[subjects.narrowing()][0] if yardstick.seniorities else None,
+        "narrowed": NARROWINGS[subjects.narrowing()][0] if yardstick.seniorities else None,
         "requirements": requirements(desk().reader, yardstick.target),
     }
 

@@ -25,7 +25,7 @@ def _bound(name: str) -> str:
 
 def _value(slot: str, text: str) -> Value:
     try:
-        return text if slot == "programme" else int(text) if slot == "stage" else Iri(NamedNode(text).value)
+        return text if slot in ("programme", "filter") else int(text) if slot == "stage" else Iri(NamedNode(text).value)
     except ValueError:
         abort(400, f"That is not a value for {slot}.")
 

@@ -15,12 +15,13 @@ pages = Blueprint("catalogue", __name__)
 
 @pages.get("/courses")
 def courses() -> str:
-    words = request.args.get("filter", "").casefold().split()
-    rows = [
-        row for row in desk().facts("courses") if all(word in f"{row.code} {row.title}".casefold() for word in words)
-    ]
+    text = request.args.get("filter", "").strip()
+    rows = [row for row in desk().facts("courses") if text.lower() in f"{row.code} {row.title}".lower()]
     return render_template(
-        "courses.html", courses=page_of_rows(rows, 50), several_institutions=len(desk().reader.institutions) > 1
+        "courses.html",
+        text=text,
+        courses=page_of_rows(rows, 50),
+        several_institutions=len(desk().reader.institutions) > 1,
     )
 
 

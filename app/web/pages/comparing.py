@@ -18,7 +18,7 @@ pages = Blueprint("comparing", __name__, url_prefix="/compare")
 
 
 def _keys() -> dict[str, str]:
-    return {target_key(target.iri): target.label for target in desk().reader.targets[:200]}
+    return {target_key(target.iri): target.label for target in desk().measurable_targets[:200]}
 
 
 @pages.get("/students")

@@ -106,7 +106,7 @@ def show(who: str) -> ResponseReturnValue:
         person=person,
         institution=loaded.reader.institutions.get(standing.transcript.institution),
         prospects=[prospect(trace) for trace in sorted(traces, key=lambda trace: -trace.fit)[:SHOWN_TARGETS]],
-        other_targets=[target for target in loaded.reader.targets if not target.followed][:200],
+        other_targets=[target for target in loaded.measurable_targets if not target.followed][:200],
         groups=skill_groups(loaded.reader, standing),
         transcript=sorted(transcript, key=lambda row: (term_order(row.term), row.code)),
         typed_in=[study.course for study in standing.studies if study.course.is_typed_in],

@@ -12,6 +12,7 @@ from .. import subjects
 from ..formats import answer_rdf_if_wanted, as_file, wanted_file
 from ..paging import page_of_rows
 from ..site import desk
+from ..wording import NARROWINGS
 
 pages = Blueprint("targets", __name__)
 
@@ -23,10 +24,10 @@ def show(key: str) -> ResponseReturnValue:
     counts = {local_name(row.seniority): int(row.postings) for row in loaded.facts("seniority", target=target.iri)}
     narrowings = {
         name: (label, sum(counts.get(level, 0) for level in levels) if levels else target.postings)
-        for name, (label, levels) in subjects.NARROWINGS.items()
+        for name, (label, levels) in NARROWINGS.items()
     }
     requirements = listing.requirements(loaded.reader, target)
-    if not loaded.facts("demands", target=target.iri):
+    if target not in loaded.measurable_targets:
         return render_template("target_without_skills.html", target=target, requirements=requirements)
     yardstick = subjects.yardstick(key)
     by = request.args.get("by") if request.args.get("by") in SCORES else "fit"
@@ -44,7 +45,7 @@ def show(key: str) -> ResponseReturnValue:
     return render_template(
         "target.html",
         target=target,
-        others=[other for other in loaded.reader.targets if other != target][:200],
+        others=[other for other in loaded.measurable_targets if other != target][:200],
         stored=target.followed and not yardstick.seniorities,
         narrowings=narrowings,
         narrowing=subjects.narrowing(),

@@ -11,7 +11,7 @@ Yasqe.defaults.autocompleters = ["variables", ...Object.keys(completions).map((s
 Yasqe.defaults.value = settings.query;
 Yasqe.defaults.persistenceId = null;
 Yasgui.Yasr.defaults.persistenceId = null;
-Yasgui.Yasr.defaults.plugins = { table: { dynamicConfig: { compact: true } } };
+Yasgui.Yasr.defaults.plugins.table.dynamicConfig = { compact: true };
 
 const yasgui = new Yasgui(document.getElementById("editor"), {
   requestConfig: { endpoint: new URL("/sparql", location).href, method: "POST" },

@@ -47,7 +47,7 @@ function change(next, focusOn) {
 
 function reset(view = state.view) {
   showDetail(null);
-  change(overview(view));
+  change(overview(view), document.activeElement.matches("#graph *, #reset") && (state.selected ?? "student:student"));
 }
 
 function choose(node) {
