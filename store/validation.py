@@ -11,7 +11,7 @@ from pyoxigraph import RdfFormat, parse
 from ..errors import ShapeError
 from .draft import Draft
 from .terms import PREFIXES, Iri, states_type
-from .view import View
+from .view import View, lines_of
 
 SHAPES = Path(__file__).parent.parent / "shapes"
 NODES_PER_BATCH = 8000
@@ -62,14 +62,20 @@ def _reference(data: bytes) -> Iterator[Violation]:
         yield Violation(str(report.value(result, SH.focusNode)), str(report.value(result, SH.resultMessage)))
 
 
+def _neighbours(lines: list[str], nodes: list[Iri]) -> list[Iri]:
+    linked = {line[line.rindex("<") + 1 : -3] for line in lines if line.endswith("> .")}
+    return list(map(Iri, linked.difference(nodes)))
+
+
 def _from_store(view: View, nodes: list[Iri]) -> bytes:
-    return view.construct("internal/descriptions", node=nodes) + view.construct("internal/hierarchy")
+    own = view.construct("internal/lines_about", subject=nodes)
+    types = view.construct("internal/types", node=_neighbours(lines_of(own), nodes))
+    return own + types + view.construct("internal/hierarchy")
 
 
 def _from_memory(whole: dict[str, list[str]], hierarchy: bytes, nodes: list[Iri]) -> bytes:
     lines = [line for node in nodes for line in whole[node]]
-    neighbours = {line[line.rindex("<") + 1 : -3] for line in lines if line.endswith("> .")}.difference(nodes)
-    lines += [line for neighbour in neighbours for line in whole.get(neighbour, ()) if states_type(line)]
+    lines += [line for neighbour in _neighbours(lines, nodes) for line in whole.get(neighbour, ()) if states_type(line)]
     return hierarchy + "\n".join(lines).encode()
 
 
