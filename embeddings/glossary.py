@@ -45,8 +45,11 @@ class Skill:
 
     def named_in(self, texts: PhraseIndex) -> dict[int, str]:
         """The texts that name this skill, each with the name that it uses."""
-        find = texts.naming if self.kind is Kind.TOOL else texts.containing
-        return {number: name for name in reversed(self.names) for number in find(name)}
+        return {
+            number: name
+            for name in reversed(self.names)
+            for number in (texts.naming(name) if self.kind is Kind.TOOL or name.isupper() else texts.containing(name))
+        }
 
     @property
     def text(self) -> str:
@@ -80,6 +83,17 @@ class Glossary:
         if entries:
             return any(entry.kind in (Kind.CREDENTIAL, Kind.DISPOSITION) for entry in entries)
         return bool(OTHER_REQUIREMENT.search(name))
+
+    def terms_ending_in(self, word: str) -> set[str]:
+        """The longer names and topics that a word ends, as "network" does "neural networks"."""
+        return self._terms_by_last_word.get(name_key(word), set())
+
+    @cached_property
+    def _terms_by_last_word(self) -> dict[str, set[str]]:
+        found: dict[str, set[str]] = {}
+        for term in (term for entry in self.entries.values() for term in (*entry.names, *entry.topics) if " " in term):
+            found.setdefault(name_key(term.rpartition(" ")[2]), set()).add(term)
+        return found
 
     def rarity(self, root: str) -> float:
         """How well a word tells one skill from the others: its inverse frequency in the glossary."""

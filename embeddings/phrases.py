@@ -10,6 +10,7 @@ COMPUTING = re.compile(
     r"programming|software|comput|\bcod(?:e|ing)\b|algorithm|statistic|\bdata\b|\b(?:using|in|with) R\b", re.I
 )
 ROOT_LETTERS = 6
+ACRONYM_LETTERS = 4
 BRITISH = (
     (r"(?<=...)[iy]s(?=e$|ed$|ing$|ation$|er$)", lambda found: found[0][0] + "z"),
     (r"(?<=...)our(?=$|al$)", "or"),
@@ -43,7 +44,12 @@ def _roots_of(found: list[str]) -> set[str]:
 
 
 def name_key(name: str) -> str:
-    """What all spellings of one name share: "Node.js", "node js" and "NodeJS" have the same key."""
+    """What all spellings of one name share: "Node.js", "node js" and "NodeJS" have the same key.
+
+    An acronym is no plural: "ADAS" is not "Ada".
+    """
+    if name.isalpha() and name.isupper() and len(name) <= ACRONYM_LETTERS:
+        return name.casefold()
     return "".join(word for word in words(name) if word not in set(",;:().")) or name
 
 
@@ -52,13 +58,16 @@ class PhraseIndex:
         self._texts = texts
         self._spaced = []
         self._having: dict[str, list[int]] = defaultdict(list)
+        self.root_counts: list[int] = []
         self.by_root: dict[str, list[int]] = defaultdict(list)
         for number, text in enumerate(texts):
             found = words(text)
             self._spaced.append(f" {' '.join(found)} ")
             for word in set(found):
                 self._having[word].append(number)
-            for root in _roots_of(found):
+            own = _roots_of(found)
+            self.root_counts.append(len(own))
+            for root in own:
                 self.by_root[root].append(number)
 
     def containing(self, phrase: str) -> list[int]:
@@ -70,7 +79,7 @@ class PhraseIndex:
     def naming(self, name: str) -> list[int]:
         """Texts with a proper name: "Excel", "R" and "C" are not in "excel at", "R&D" and "18th C Literature"."""
         found = self.containing(name)
-        if not found or not name.isalpha() or not (name.istitle() or len(name) <= 4):
+        if not found or not name.isalpha() or not (name.istitle() or len(name) <= ACRONYM_LETTERS):
             return found
         exact = re.compile(rf"(?<![\w&.'’-])(?:{name}|{name.upper()})(?![\w&+#'’]|-(?!based)|(?<=\b\w)\.\w)")
         found = [number for number in found if exact.search(self._texts[number])]

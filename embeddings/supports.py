@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ NAME_BONUS = 0.3
 TOPIC_BONUS = 0.12
 COUNTED_TOPICS = 2
 SHARED_WORDS_BONUS = 1.0
+USUAL_WORDS = 40
 LEAST_WORD_MASS = 80.0
 SIGNAL_RAMP = (0.4, 0.86)
 UNNAMED_CEILING = 0.9
@@ -29,6 +31,7 @@ NAME_NEEDS_COSINE = 0.18
 WORD_NEEDS_COSINE = 0.3
 CAPITAL_NEEDS_COSINE = 0.45
 COMPANY_RAMP = (0.2, 0.35)
+SIBLING_SHARE = 0.5
 PREPARES = 0.45
 NAME_ALONE_MARGIN = 0.1
 
@@ -70,6 +73,8 @@ class SupportFinder:
             units,
         )
         self._prose = texts
+        self._titled_within = cache(self._find_titled_within)
+        self._brevity = np.sqrt(USUAL_WORDS / np.maximum(self._texts.root_counts, USUAL_WORDS))
         self._glossary, self._vectors = glossary, vectors
         self._own_vectors: dict[str, Matrix] = {}
         self._taught: dict[str, Teaching] = {}
@@ -111,6 +116,13 @@ class SupportFinder:
             if cosine[course] >= _least_cosine(skill, name)
         }
         named = {course: name for course, name in named.items() if self._is_meant(skill, name, course, cosine[course])}
+        if skill.kind is Kind.UNLISTED:
+            longer = {
+                course
+                for term in self._glossary.terms_ending_in(skill.label)
+                for course in self._texts.containing(term)
+            }
+            named = {course: name for course, name in named.items() if course not in longer}
         grounds = {course: (Method.NAMED, name) for course, name in named.items()}
         if skill.kind is Kind.UNLISTED:
             cosine = np.minimum(cosine, self._units @ self._own_vectors[skill.iri] + NAME_ALONE_MARGIN)
@@ -124,6 +136,7 @@ class SupportFinder:
         )
         signal[list(named)] += NAME_BONUS
         strength = np.interp(signal, SIGNAL_RAMP, (0, UNNAMED_CEILING))
+        strength[list(self._about_a_sibling(skill) - grounds.keys())] *= SIBLING_SHARE
         if skill.kind is Kind.TOOL:
             strength = np.where(strength >= TEACHES, PREPARES, 0.0)
             strength[list(named)] = NAMED_TOOL
@@ -131,6 +144,20 @@ class SupportFinder:
         strength[[course for course in in_title if strength[course] >= UNNAMED_CEILING]] = 1.0
         foundations = self._foundations(skill) if skill.kind is Kind.TOOL else []
         return _best([Teaching(strength, grounds), *foundations])
+
+    def _about_a_sibling(self, skill: Skill) -> set[int]:
+        """Courses whose title names another skill of the same parent. They read alike: Russian is not Spanish."""
+        if skill.kind is Kind.TOOL:
+            return set()
+        return set[int]().union(*map(self._titled_within, skill.broader))
+
+    def _find_titled_within(self, parent: str) -> set[int]:
+        children = (
+            entry
+            for entry in self._glossary.entries.values()
+            if parent in entry.broader and entry.kind is not Kind.TOOL
+        )
+        return {course for child in children for course in child.named_in(self._titles)}
 
     def _is_meant(self, skill: Skill, name: str, course: int, cosine: float) -> bool:
         """A capital at the start of a sentence or in a title does not make "Word" the word processor."""
@@ -160,12 +187,12 @@ class SupportFinder:
         return found
 
     def _shared_words(self, skill: Skill) -> Matrix:
-        """The share of the skill's words, weighted by rarity, that each course's text has."""
+        """The share of the skill's words, weighted by rarity, that each course's text has; long texts have more by chance."""
         rarity = {root: self._glossary.rarity(root) for root in sorted(roots(skill.text))}
         shared = np.zeros(len(self._units))
         for root, weight in rarity.items():
             shared[self._texts.by_root.get(root, [])] += weight
-        return shared / max(sum(rarity.values()), LEAST_WORD_MASS)
+        return self._brevity * shared / max(sum(rarity.values()), LEAST_WORD_MASS)
 
 
 def _least_cosine(skill: Skill, name: str) -> float:

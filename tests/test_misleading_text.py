@@ -8,6 +8,8 @@ LING 300,Reading,"Word recognition, spelling and the documents that children rea
 BUS 300,Office Tools,"Formatting reports and letters in Word, and mail merge."
 ART 300,Studio Photography,"Lighting, lenses and composition for portraits."
 ELE 300,Building Wiring,"Circuits, conduit, lighting and the electrical code for residential wiring."
+RUS 300,Third Year Russian,"Conversation, grammar, reading and composition for language proficiency."
+CS 300,Deep Learning,"Neural networks, trained in the programming language Ada."
 ACC 310A,Intermediate Accounting A,"Assets and the theory of accounts."
 ACC 310B,Intermediate Accounting B,"Payroll, pensions and leases."
 ACC 390,Topics in Accounting,"Examples of topics include auditing, financial reporting and GAAP."
@@ -15,6 +17,9 @@ ACC 330,Auditing,"Audit evidence, internal control and audit reports."
 """
 POSTINGS = """job_type,skills
 Clerk,Microsoft Word; Compassion; Night shifts
+Guide,Spanish
+Tester,ADAS
+Admin,Network
 Electrician,Lighting; Electrical Wiring; National Electrical Code
 Accountant,Auditing; Financial Reporting; Payroll
 """
@@ -40,6 +45,14 @@ def test_a_capital_at_the_start_of_a_sentence_names_no_tool(town):
 
 def test_a_lone_word_takes_its_sense_from_the_other_skills(town):
     assert teachers(town, "electrician", "Lighting") == {"ELE 300"}
+
+
+def test_one_language_does_not_prepare_for_another(town):
+    assert [row for row in town.supports("guide") if row["kind"] == "skill"] == []
+
+
+def test_a_word_inside_another_term_is_not_a_name(town):
+    assert teachers(town, "tester", "ADAS") == teachers(town, "admin", "Network") == set()
 
 
 def test_dispositions_and_working_conditions_stand_outside_fit(town):

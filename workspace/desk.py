@@ -80,7 +80,7 @@ class Desk:
                     yield (
                         self.facts("seniority", target=target.iri),
                         self.ranking(yardstick),
-                        yardstick.teaching_courses,
+                        yardstick.supporting_courses,
                     )
 
     @cached_property
@@ -105,7 +105,7 @@ class Desk:
     def _find_attainable(self, yardstick: Yardstick, institution: Iri, standard: float, graduate: bool) -> float:
         courses = (
             course
-            for course in yardstick.supporting_courses()
+            for course in yardstick.supporting_courses
             if course.institution == institution and (graduate or course.level is not Level.GRADUATE)
         )
         return yardstick.cover([study._replace(points=TOP_POINTS) for study in passed(courses, standard)], standard).fit

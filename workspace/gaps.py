@@ -4,8 +4,6 @@ from functools import cache
 from textwrap import shorten
 from typing import NamedTuple
 
-import numpy as np
-
 from ..embeddings.course_codes import prerequisite_choices
 from ..loaders.grades import Outcome
 from ..scoring.fit import TEACHES, Supports
@@ -66,12 +64,17 @@ class GapFinder:
                 n for n, other in enumerate(self._yardstick.demands) if other.is_skill and other.domain == demand.iri
             ]
             notes.append(f"The field behind {', '.join(self._yardstick.demands[n].label for n in within[:3])}.")
-            bearing = set(self._offers.supports.course[np.isin(self._offers.supports.demand, within)].tolist())
+            bearing = {number for skill in within for number in self._offered.get(skill, [])}
             suitable = [number for number in suitable if number in bearing]
         best = max(self._offers.sensible(suitable), key=self._gains.__getitem__, default=None)
         if best is None or self._gains[best] <= 0:
             taught = index in self._taught_anywhere or studied
-            notes.append("No further course at this level teaches this." if taught else "No course teaches this.")
+            what = "this" if demand.is_skill else "those skills"
+            notes.append(
+                f"No further course at this level teaches {what}."
+                if taught or not demand.is_skill
+                else "No course teaches this."
+            )
             return Gap(demand, mastery, None, None, "", " ".join(notes))
         course = self._offers.courses[best]
         unparsed = (

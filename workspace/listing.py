@@ -50,7 +50,7 @@ def demands(yardstick: Yardstick) -> Answer:
 
 def supports(yardstick: Yardstick) -> Answer:
     """Skills before domains, the heaviest demand first, and its best support first."""
-    courses = yardstick.supporting_courses()
+    courses = yardstick.supporting_courses
     grounds = {(link.course, link.skill): link for link in yardstick.links(courses)}
     found = zip(*(column.tolist() for column in yardstick.supports(courses)))
     rows = []

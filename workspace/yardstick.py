@@ -74,21 +74,25 @@ class Yardstick:
 
     @cached_property
     def teaching_courses(self) -> list[Course]:
-        return self.supporting_courses(fit.TEACHES)
+        """Those that teach one of the target's skills."""
+        return self._with_links({Iri(link.course) for link in self._all_links if float(link.strength) >= fit.TEACHES})
 
-    def supporting_courses(self, least: float = 0) -> list[Course]:
-        """Every course that supports some demand at least so far."""
-        reader = self.reader
+    @cached_property
+    def supporting_courses(self) -> list[Course]:
+        """Those that support any demand at all."""
         domains = [demand.iri for demand in self.demands if not demand.is_skill]
-        rows = reader.view.select("internal/courses_in_domains", "courses", domain=domains)
-        wanted = {Iri(row.course) for row in rows if float(row.support) >= least}
+        placed = self.reader.view.select("internal/courses_in_domains", "courses", domain=domains)
+        return self._with_links({Iri(row.course) for row in (*placed, *self._all_links)})
+
+    @cached_property
+    def _all_links(self) -> list[Link]:
         if self._stored:
-            links = [link for link in reader.view.select("internal/all_supports") if link.skill in self.position]
-        else:
-            links = self.links(list(reader.all_courses().values()))
-        wanted |= {Iri(link.course) for link in links if float(link.strength) >= least}
-        courses = list(reader.courses(sorted(wanted)).values())
-        self._learn(courses, links)
+            return [link for link in self.reader.view.select("internal/all_supports") if link.skill in self.position]
+        return self.links(list(self.reader.all_courses().values()))
+
+    def _with_links(self, wanted: set[Iri]) -> list[Course]:
+        courses = list(self.reader.courses(sorted(wanted)).values())
+        self._learn(courses, self._all_links)
         return courses
 
     def _learn(self, courses: Iterable[Course], links: Iterable[Link]) -> None:
