@@ -4,6 +4,7 @@ import ast
 import re
 import warnings
 from collections import Counter
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,16 +65,23 @@ class Postings(NamedTuple):
     report: FileReport
 
 
+@lru_cache(maxsize=2**14)
 def read_skills(cell: str) -> frozenset[str]:
     if re.match(r"""[\[({]\s*["']""", cell):
         items = _list_literal(cell)
     else:
         inner = re.sub(r"^\[(.*)\]$|^\{(.*)\}$", r"\1\2", cell)
         items = _separated(plain_text(inner.replace("\n", ";")))
-    names = {re.sub(r"^(?:and|[-*]) ", "", clean(item).replace("\n", " ").strip(" \"'‘’“”")) for item in items}
+    names = set(map(_skill_name, items)) - {""}
     if any(len(name) > MAX_SKILL_CHARACTERS for name in names):
         raise CellError("skills", f"has an item of more than {MAX_SKILL_CHARACTERS} characters", LIST_REMEDY)
-    return frozenset(name for name in names if name.casefold() not in NOTHING and re.search(r"[^\W_]", name))
+    return frozenset(names)
+
+
+@lru_cache(maxsize=2**14)
+def _skill_name(item: str) -> str:
+    name = re.sub(r"^(?:and|[-*]) ", "", clean(item).replace("\n", " ").strip(" \"'‘’“”"))
+    return name if name.casefold() not in NOTHING and re.search(r"[^\W_]", name) else ""
 
 
 def _separated(text: str) -> list[str]:
@@ -115,7 +123,8 @@ def read_postings(path: Path, options: ReadOptions) -> Postings:
         if posting.identifier.casefold() in NOTHING:
             copies[content := posting.digest()] += 1
             posting = posting._replace(identifier=f"{content}-{copies[content]}")
-        earlier = postings.get(posting.iri)
+        iri = posting.iri
+        earlier = postings.get(iri)
         if earlier:
             if earlier.title.casefold() != title.casefold():
                 problem = f'is "{title}" here and "{earlier.title}" in an earlier row'
@@ -123,7 +132,7 @@ def read_postings(path: Path, options: ReadOptions) -> Postings:
                     "posting_id", problem, "Give each posting its own id, or name the right --column posting_id."
                 )
             posting = earlier._replace(job_types=earlier.job_types | job_types, skills=earlier.skills | posting.skills)
-        postings[posting.iri] = posting
+        postings[iri] = posting
         return earlier is None
 
     report = read_table(path, SCHEMA, options, take)

@@ -38,6 +38,11 @@ def digest(*values: object) -> str:
     return hashlib.blake2b(repr(values).encode(), digest_size=8).hexdigest()
 
 
+@lru_cache(maxsize=1024)
+def student_iri(institution: str, identifier: str) -> Iri:
+    return mint("student", institution.casefold(), identifier.upper())
+
+
 class Listing(NamedTuple):
     """A course as transcripts name it. Many attempts share one."""
 
@@ -116,7 +121,9 @@ class Transcript:
     def digest(self) -> str:
         return digest(self.identifier, self.programme, sorted(map(Attempt.content, self.attempts)))
 
-    def triples(self) -> list[str]:
+    def triples(self, unlike: "Transcript | None" = None) -> list[str]:
+        """Without the attempts that are just the same in `unlike`."""
+        same = unlike.named_attempts() if unlike else {}
         lines = describe(
             self.student,
             a=ct("Student"),
@@ -125,7 +132,10 @@ class Transcript:
             programme=self.programme,
             digest=self.digest(),
         )
-        for iri, (listing, term, grade, credits) in self.named_attempts().items():
+        for iri, attempt in self.named_attempts().items():
+            if same.get(iri) == attempt:
+                continue
+            listing, term, grade, credits = attempt
             lines += describe(
                 iri,
                 a=ct("Attempt"),
@@ -149,7 +159,7 @@ def read_transcripts(path: Path, options: ReadOptions) -> Transcripts:
     scale = GradeScale(options.grade_scale)
     students: dict[Iri, Transcript] = {}
     institutions: set[str] = set()
-    listings: dict[tuple[str, ...], Listing] = {}
+    listings: dict[object, Listing] = {}
     taken: dict[tuple[Iri, Iri, str], list[Attempt]] = defaultdict(list)
     programmes: dict[Iri, Counter[tuple[str, str]]] = defaultdict(Counter)
 
@@ -157,15 +167,18 @@ def read_transcripts(path: Path, options: ReadOptions) -> Transcripts:
         institution, identifier, term = options.institution_of(row), row["student_id"], row.get("term", "")
         if not identifier:
             raise CellError("student_id", "is empty", "Give every row its student's id.")
-        names = (institution, *code_and_title(row), plain_text(row.get("subject", "")))
+        names = (institution, row.get("course_code"), row.get("course_title"), row.get("subject", ""))
         if names not in listings:
-            listings[names] = Listing(course_iri(institution, names[1]), institution_iri(institution), *names[1:])
+            code, title = code_and_title(row)
+            listings[names] = Listing(
+                course_iri(institution, code), institution_iri(institution), code, title, plain_text(names[3])
+            )
         grade = scale.read(row["grade"])
         credits = read_credits(row.get("credits", ""))
         if credits is None and grade.outcome in (Outcome.GRADED, Outcome.PASSED):
             credits = read_credits(row.get("credits_earned", ""), "credits_earned")
         attempt = Attempt(listings[names], term, grade, credits)
-        student = mint("student", institution.casefold(), identifier.upper())
+        student = student_iri(institution, identifier)
         is_new = _add(attempt, taken[student, attempt.listing.course, term_key(term)])
         if student not in students or identifier < students[student].identifier:
             students[student] = Transcript(student, attempt.listing.institution, identifier)

@@ -160,8 +160,8 @@ def _write_transcripts(draft: Draft, revision: Revision[Transcript]) -> set[Iri]
     for start in range(0, len(students), STUDENTS_PER_WRITE):
         batch = students[start : start + STUDENTS_PER_WRITE]
         old, new = (
-            {line for student in batch if student in side for line in side[student].triples()}
-            for side in (revision.old, revision.new)
+            {line for student in batch if student in side for line in side[student].triples(other.get(student))}
+            for side, other in ((revision.old, revision.new), (revision.new, revision.old))
         )
         draft.change("transcripts", old, new)
         gone = {subject_of(line) for line in old - new if states_type(line)}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from ..errors import NotFoundError
 from ..loaders.sheets import clean
+from ..loaders.transcripts import student_iri
 from ..store.terms import Iri, mint
 from .demands import posting_target_iri
 from .derive.job_types import job_type_iri
@@ -56,7 +57,7 @@ def find_student(reader: Reader, name: str) -> Standing:
     for label in reader.institutions.values():
         prefix = f"{label.casefold()}/"
         identifiers = [name, name[len(prefix) :]] if name.casefold().startswith(prefix) else [name]
-        candidates += [mint("student", label.casefold(), identifier.upper()) for identifier in identifiers]
+        candidates += [student_iri(label, identifier) for identifier in identifiers]
     found = list(stored_transcripts(reader.view, candidates).values())
     if len(found) > 1:
         choices = " or ".join(f'"{reader.institutions[each.institution]}/{each.identifier}"' for each in found)

@@ -1,5 +1,7 @@
 """Writes each student's standing, and their scores for the followed targets."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from ...loaders.transcripts import Transcript
@@ -23,17 +25,32 @@ def derive_scores(reader: Reader, draft: Draft, students: list[Iri], at_hand: di
     for start in range(0, len(students), STUDENTS_PER_BATCH):
         reader.progress("Scoring students", start, len(students))
         batch = students[start : start + STUDENTS_PER_BATCH]
-        transcripts = [at_hand[student] for student in batch if student in at_hand]
-        transcripts += stored_transcripts(draft, [student for student in batch if student not in at_hand]).values()
-        found = standings(reader, transcripts)
-        scores = []
-        for yardstick in yardsticks:
-            yardstick.prepare(study.course for standing in found for study in standing.studies)
-            scores += [line for standing in found for line in _score_triples(standing, yardstick)]
-        standing_lines = [line for standing in found for line in _standing_triples(standing)]
-        draft.change("standing", lines_of(draft.construct("internal/standing_lines", student=batch)), standing_lines)
-        draft.change("scores", lines_of(draft.construct("internal/score_lines", "scores", student=batch)), scores)
+        with ThreadPoolExecutor(1) as beside:
+            old = beside.submit(_stored_lines, draft, batch)
+            transcripts = [at_hand[student] for student in batch if student in at_hand]
+            transcripts += stored_transcripts(draft, [student for student in batch if student not in at_hand]).values()
+            new = _fresh_lines(standings(reader, transcripts), yardsticks)
+        for graph, lines in old.result().items():
+            draft.change(graph, lines, new[graph])
     reader.progress("Scoring students", len(students), len(students))
+
+
+def _stored_lines(draft: Draft, students: list[Iri]) -> dict[str, list[str]]:
+    return {
+        "standing": lines_of(draft.construct("internal/standing_lines", student=students)),
+        "scores": lines_of(draft.construct("internal/score_lines", "scores", student=students)),
+    }
+
+
+def _fresh_lines(found: list[Standing], yardsticks: list[Yardstick]) -> dict[str, list[str]]:
+    for yardstick in yardsticks:
+        yardstick.prepare(study.course for standing in found for study in standing.studies)
+    return {
+        "standing": [line for standing in found for line in _standing_triples(standing)],
+        "scores": [
+            line for yardstick in yardsticks for standing in found for line in _score_triples(standing, yardstick)
+        ],
+    }
 
 
 def _standing_triples(standing: Standing) -> list[str]:
