@@ -20,6 +20,7 @@ benchmark: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --editable ".[benchmark]"
 	$(BIN)/python benchmarks/quality.py
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/pages.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

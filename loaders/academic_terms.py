@@ -5,6 +5,9 @@ from functools import lru_cache
 
 SEASONS = {"w": 1, "wi": 1, "s": 2, "sp": 2, "su": 3, "f": 4, "fa": 4, "au": 4}
 AUTUMN = 4
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+SEASON_OF_MONTH = (1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 4)
+FILLERS = ("semester", "sem", "term", "quarter", "qtr", "session", "trimester")
 SPAN = re.compile(r"\b([0-9]{4})\s*[-/–]\s*(?:[0-9]{2})?([0-9]{2})\b")
 
 
@@ -16,7 +19,11 @@ def term_order(term: str) -> tuple[tuple[int, ...], str]:
     plain = SPAN.sub(r"\1", term) if spans_years else term
     numbers = [int(digits) for digits in sorted(re.findall(r"[0-9]{1,12}", plain), key=lambda digits: len(digits) != 4)]
     names = re.findall(r"[^\W\d_]+", term.casefold())
+    if months := [MONTHS.index(name[:3]) + 1 for name in names if name[:3] in MONTHS]:
+        return (*numbers[:1], SEASON_OF_MONTH[months[0] - 1], months[0], *numbers[1:]), ""
     seasons = [SEASONS[name[:2]] for name in names if name[:2] in SEASONS]
+    if seasons:
+        names = [name for name in names if name not in FILLERS]
     if seasons and len(numbers) == 1:
         if re.search(r"(?<![0-9])[0-9]{2}(?![0-9])", plain):
             numbers[0] += 2000 if numbers[0] < 70 else 1900

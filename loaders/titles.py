@@ -47,8 +47,16 @@ def abbreviates(short: str, long: str) -> bool:
 
 
 def same_topic(first: str, second: str) -> bool:
-    """Two subtitles name one topic only word for word: "Topics: Learning" is not "Topics: Learning Systems"."""
-    if ":" in first and ":" in second and len(_title_words(first)) != len(_title_words(second)):
+    """Among topics, one word makes a difference: "Topics: Java" is neither "Topics: JavaScript" nor "Topics: Java Games"."""
+    shorter, longer = sorted(
+        (_title_words(first), _title_words(second)), key=lambda words: (len(words), len("".join(words)))
+    )
+    if ":" in first and ":" in second and len(shorter) != len(longer):
+        return False
+    if (
+        all(":" in title or suggests_topics(title) for title in (first, second))
+        and len(set(shorter) - set(longer)) == 1
+    ):
         return False
     return first == second or abbreviates(first, second) or abbreviates(second, first) or _reordered(first, second)
 

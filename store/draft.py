@@ -20,8 +20,8 @@ class Draft(View):
     `whole` has every line of a new store by subject, while it is small, which spares validation from reading them back.
     """
 
-    def __init__(self, store: Store, starts_empty: bool) -> None:
-        super().__init__(store)
+    def __init__(self, store: Store, generation: str, starts_empty: bool) -> None:
+        super().__init__(store, generation)
         self.touched: dict[str, set[Iri]] = defaultdict(set)
         self.untyped: set[Iri] = set()
         self.whole: dict[str, list[str]] | None = defaultdict(list) if starts_empty else None

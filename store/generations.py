@@ -30,8 +30,7 @@ class Snapshot(View):
 
     def __init__(self, folder: Path, lock: IO[bytes]) -> None:
         self._release = weakref.finalize(self, lock.close)
-        super().__init__(Store.read_only(str(folder / "store")))
-        self.name = folder.name
+        super().__init__(Store.read_only(str(folder / "store")), folder.name)
 
     def close(self) -> None:
         del self.store
@@ -96,7 +95,7 @@ class Generations:
         (folder / "readers").touch()
         if lineage:
             _clone(self._folder / lineage[-1] / "store", folder / "store")
-        draft = Draft(Store(str(folder / "store")), starts_empty=not lineage)
+        draft = Draft(Store(str(folder / "store")), folder.name, starts_empty=not lineage)
         try:
             yield draft
             draft.settle()

@@ -35,8 +35,8 @@ class Record(dict[str, list[str]]):
 
 
 class View:
-    def __init__(self, store: Store) -> None:
-        self.store = store
+    def __init__(self, store: Store, generation: str = "") -> None:
+        self.store, self.generation = store, generation
 
     def select(self, name: str, /, within: str | None = None, **parameters: Bindings) -> list[Any]:
         """Rows as named tuples of text, with "" where a variable is unbound. `within` names one graph to ask."""

@@ -1,5 +1,6 @@
 import pytest
 from commands import refusal, run
+from competrace import CompetraceError
 from contents import by, counts, grades
 from small_college import TRANSCRIPT_HEADER, files, write
 
@@ -69,3 +70,30 @@ def test_standard_credits_for_an_unknown_institution_are_refused(college):
 def test_the_columns_that_were_not_read_are_named(college, tmp_path):
     path = write(tmp_path / "t.csv", "student_id,course_code,grade,Weighting\nS9,CS 101,A,3\n")
     assert "not read: Weighting" in run(college, "load", "--transcripts", path, "--dry-run").stdout
+
+
+@pytest.mark.parametrize(
+    ("stored", "later", "expected"),
+    [
+        ("Fall 2023,INF 1,Chemistry,3,A", "Fall 2023,INF 1,Chemistry Lab,1,C", [("A", 3), ("C", 1)]),
+        ("Fall 2023,INF 1,Topics: Java,3,A", "Fall 2023,INF 1,Topics: JavaScript,3,C", [("A", 3), ("C", 3)]),
+        (",INF 1,Databases,3,A", "Spring 2024,INF 1,Databases,3,W", [("A", 3)]),
+        ("Fall 2023,INF 1,Databases,3,A", "Fall Semester 2023,INF 1,Databases,3,C", [("C", 3)]),
+        ("Fall 2023,INF 1,Databases,3,A", "Fall 2023,INF 1,Databases,3,I", [("A", 3)]),
+        ("Fall 2023,INF 1,SQL,3,B", "Fall 2023,INF 1,SQL,3,IP\nS9,,Fall 2023,INF 1,SQL,,A", [("A", 3)]),
+    ],
+)
+def test_what_a_later_row_corrects(college, tmp_path, stored, later, expected):
+    for rows in (stored, later):
+        load_rows(college, tmp_path, f"S9,,{rows}\n")
+    assert sorted((row["grade"], row["credits"]) for row in college.explain("S9", "data analyst")) == expected
+    assert not load_rows(college, tmp_path, f"S9,,{later}\n").committed
+
+
+def test_an_undone_load_cannot_undo_the_one_that_took_its_number(college, tmp_path):
+    first = load_rows(college, tmp_path, "S8,,,CS 101,,3,A\n")
+    college.undo(first.generation)
+    load_rows(college, tmp_path, "S9,,,CS 101,,3,A\n")
+    with pytest.raises(CompetraceError, match="no longer the latest"):
+        college.undo(first.generation)
+    assert grades(college, "S9") == {"CS 101": "A"}

@@ -26,7 +26,7 @@ def test_a_reader_keeps_its_state_through_commits_and_pruning(college, tmp_path)
     snapshot = college.generations.open()
     for number in range(KEPT_GENERATIONS + 1):
         enrol(college, tmp_path, f"N{number}")
-    assert on_disk(college) - set(college.generations.lineage()) == {snapshot.name}
+    assert on_disk(college) - set(college.generations.lineage()) == {snapshot.generation}
     assert dict(snapshot.select("counts"))["students"] == "3"
     assert counts(college)["students"] == 3 + KEPT_GENERATIONS + 1
     snapshot.close()

@@ -60,8 +60,8 @@ def test_undoing_the_first_commit_leaves_a_workspace_that_loads_again(college, t
 
 def test_undo_of_a_commit_that_is_no_longer_the_latest_is_refused(college):
     college.follow("P2")
-    with pytest.raises(WorkspaceError, match="latest commit is now 2, not 1"):
-        college.undo(1)
+    with pytest.raises(WorkspaceError, match="no longer the latest change"):
+        college.undo(college.generations.lineage()[0])
     assert counts(college)["commits"] == 2
 
 

@@ -59,7 +59,7 @@ class Workspace:
                 raise WorkspaceError(
                     f"Nothing is loaded in {self.folder}. Start with `competrace load`, or name another --workspace."
                 )
-            opened = self._opened = snapshot.name, Reader(snapshot, self.folder, self._progress)
+            opened = self._opened = snapshot.generation, Reader(snapshot, self.folder, self._progress)
         return opened[1]
 
     def load(
@@ -85,13 +85,13 @@ class Workspace:
         options = ReadOptions(columns or {}, clean(institution or "") or None, grade_scale)
         load = Load(_paths(postings), _paths(courses), _paths(transcripts), options, encoder, standard_credits)
         load.require_clean(skip_bad_rows)
+        if replace:
+            load.require_whole(dry_run)
         report = load.report
         if dry_run:
             load.compare(self.reader().view if self.generations.current() else View(Store()), replace)
             return report
-        if replace:
-            load.require_whole()
-        report.commit = self._commit(
+        report.generation = self._commit(
             lambda: f"load: {report.tally.summary() or 'settings changed'}",
             edit=lambda draft: load.write(draft, replace),
             adjust=load.adjust,
@@ -140,13 +140,13 @@ class Workspace:
             is not None
         )
 
-    def undo(self, commit: int | None = None) -> dict[str, Any]:
-        """Take back the latest commit, and return its row of the history. With `commit`, only if it is that one."""
+    def undo(self, generation: str | None = None) -> dict[str, Any]:
+        """Take back the latest commit, and return its row of the history. With `generation`, only if it made that."""
         self.reader()
         with self.generations.writing():
             latest = self.history()[0]
-            if commit not in (None, latest["commit"]):
-                raise WorkspaceError(f"The latest commit is now {latest['commit']}, not {commit}. Nothing was undone.")
+            if generation not in (None, self.generations.current()):
+                raise WorkspaceError("That is no longer the latest change. Nothing was undone.")
             if len(self.generations.lineage()) == 1 and latest["commit"] > 1:
                 raise WorkspaceError(
                     f"Only the last {KEPT_GENERATIONS} states are kept, and this is the oldest of them."
@@ -217,7 +217,7 @@ class Workspace:
     def _yardstick(self, reader: Reader, target: str) -> Yardstick:
         return Yardstick(reader, find_target(reader, target))
 
-    def _commit(self, summary: Callable[[], str], **how: Any) -> int | None:
+    def _commit(self, summary: Callable[[], str], **how: Any) -> str | None:
         from .commit import commit
 
         try:

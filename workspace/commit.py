@@ -28,8 +28,8 @@ def commit(
     adjust: Callable[[Settings], Settings] = lambda settings: settings,
     files: Sequence[FileReport] = (),
     everything: bool = False,
-) -> int | None:
-    """Returns the number of the commit, or None if nothing changed."""
+) -> str | None:
+    """Returns the name of the new generation, or None if nothing changed."""
     with generations.writing(), generations.draft() as draft:
         before = Settings.read(draft)
         settings = adjust(before)
@@ -47,12 +47,12 @@ def commit(
         derive(reader, draft, changes)
         if not draft.touched:
             return None
-        number = _record(draft, reader, summary(), files)
+        _record(draft, reader, summary(), files)
         require_conformance(draft, progress)
-        return number
+        return draft.generation
 
 
-def _record(draft: Draft, reader: Reader, summary: str, files: Sequence[FileReport]) -> int:
+def _record(draft: Draft, reader: Reader, summary: str, files: Sequence[FileReport]) -> None:
     number = len(draft.select("history", "provenance")) + 1
     used = {mint("file", str(number), str(index)): file for index, file in enumerate(files, 1)}
     now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -82,4 +82,3 @@ def _record(draft: Draft, reader: Reader, summary: str, files: Sequence[FileRepo
             rowsRefused=len(file.refusals),
         )
     draft.change("provenance", [], lines)
-    return number

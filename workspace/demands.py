@@ -12,8 +12,6 @@ from ..scoring.paths import Floats
 from ..store.terms import Iri, ct, mint
 from .reader import Reader, Target
 
-SENIORITIES = ("EntryLevel", "Unstated", "Senior")
-
 
 class SkillCount(NamedTuple):
     iri: Iri

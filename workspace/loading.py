@@ -29,11 +29,11 @@ STUDENTS_PER_WRITE = 1000
 class LoadReport:
     files: list[FileReport]
     tally: Tally = field(default_factory=Tally)
-    commit: int | None = None
+    generation: str | None = None
 
     @property
     def committed(self) -> bool:
-        return self.commit is not None
+        return self.generation is not None
 
     @property
     def refusals(self) -> list[Refusal]:
@@ -87,12 +87,13 @@ class Load:
         if self.report.refusals and (hopeless or not skip_bad_rows):
             raise RefusedRowsError(self.report.refusals, can_skip=not hopeless)
 
-    def require_whole(self) -> None:
-        if self.report.refusals:
-            raise InputError(
-                "Replacing removes whatever the files lack, so it would remove the records of the skipped rows too. "
-                "Nothing was loaded.\nCorrect those rows, or load without --replace."
-            )
+    def require_whole(self, dry_run: bool) -> None:
+        if not self.report.refusals:
+            return
+        problem = "Replacing removes whatever the files lack, so it would remove the records of the skipped rows too."
+        if not dry_run:
+            raise InputError(f"{problem} Nothing was loaded.\nCorrect those rows, or load without --replace.")
+        self.report.tally.note(f"{problem} This load would be refused.")
 
     def adjust(self, settings: Settings) -> Settings:
         chosen = dict.fromkeys(self.institutions, self._standard_credits) if self._standard_credits else {}

@@ -3,18 +3,13 @@
 from collections import defaultdict
 from dataclasses import replace as with_fields
 
-from ..errors import InputError
-from ..loaders.academic_terms import term_key
 from ..loaders.courses import institution_iri
-from ..loaders.grades import Outcome
-from ..loaders.titles import same_topic, suggests_topics
 from ..loaders.transcripts import Attempt, Transcript, Transcripts
 from ..store.terms import Iri
 from ..store.view import View
+from .matching_attempts import merge_attempts
 from .merging import Revision, Tally, difference, stored_digests
 from .sources import stored_transcripts
-
-FINAL = (Outcome.GRADED, Outcome.PASSED, Outcome.FAILED, Outcome.WITHDRAWN, Outcome.AUDITED)
 
 
 def revise_transcripts(view: View, files: list[Transcripts], replace: bool, tally: Tally) -> Revision[Transcript]:
@@ -61,74 +56,11 @@ def _merged(stored: Transcript, incoming: Transcript, tally: Tally) -> Transcrip
         for attempt in transcript.attempts:
             by_course[attempt.listing.course][side].append(attempt)
     attempts = [
-        attempt for old, new in by_course.values() for attempt in _merged_course(old, new, incoming.identifier, tally)
+        attempt for old, new in by_course.values() for attempt in merge_attempts(old, new, incoming.identifier, tally)
     ]
     is_older = all(attempt.term for attempt in incoming.attempts) and incoming.latest_term() < stored.latest_term()
     programmes = (stored.programme, incoming.programme) if is_older else (incoming.programme, stored.programme)
     return with_fields(stored, programme=programmes[0] or programmes[1], attempts=attempts)
-
-
-def _merged_course(old: list[Attempt], new: list[Attempt], student: str, tally: Tally) -> list[Attempt]:
-    """Each new row repeats a stored attempt, corrects one, or is another. It inherits what it does not state."""
-    if old == new or not new:
-        return old
-    merged, corrections = [], []
-    for attempt in new:
-        repeated = (other for other in _candidates(attempt, old) if other.grade == attempt.grade)
-        if (same := next(repeated, None)) is None:
-            corrections.append(attempt)
-        else:
-            old.remove(same)
-            merged.append(_inheriting(attempt, same))
-    for done, attempt in enumerate(corrections):
-        candidates = _candidates(attempt, old) or _retitled(attempt, old, new)
-        if attempt.grade.outcome is Outcome.IN_PROGRESS and all(other.grade.outcome in FINAL for other in candidates):
-            if candidates and attempt.term:
-                tally.note("A row in progress did not replace that attempt's final grade. To make it, use --replace.")
-            else:
-                merged.append(attempt)
-            continue
-        if len(candidates) > len(corrections) - done:
-            raise InputError(
-                f"{student} has {len(candidates)} attempts at {attempt.listing.code}, and the new row does not say which "
-                "it corrects. Nothing was loaded.\nGive its term, give all the attempts at that course, or use --replace."
-            )
-        if candidates and not attempt.term:
-            tally.note("With no term, a new grade for a course is taken as a correction. For a retake, give both rows.")
-        merged.append(_inheriting(attempt, old.pop(old.index(candidates[0]))) if candidates else attempt)
-    return old + merged
-
-
-def _candidates(new: Attempt, stored: list[Attempt]) -> list[Attempt]:
-    """The stored attempts that a row may be about, narrowed as far as the row allows."""
-    found = [old for old in stored if same_topic(new.listing.title, old.listing.title)]
-    found = [old for old in found if not new.term or not old.term or _same_term(new, old)]
-    for agrees in (
-        lambda old: _same_term(new, old),
-        lambda old: old.listing.title == new.listing.title,
-        lambda old: old.credits == new.credits,
-        lambda old: old.grade.outcome not in FINAL or old.grade == new.grade,
-    ):
-        found = [old for old in found if agrees(old)] or found
-    return found
-
-
-def _retitled(new: Attempt, stored: list[Attempt], incoming: list[Attempt]) -> list[Attempt]:
-    """A course's one attempt in a term is the same attempt under other wording, unless either title is of a topic."""
-    old, rivals = ([other for other in side if _same_term(new, other)] for side in (stored, incoming))
-    is_topic = any(":" in other.listing.title or suggests_topics(other.listing.title) for other in (*old, new))
-    return old if new.term and len(old) == len(rivals) == 1 and not is_topic else []
-
-
-def _same_term(first: Attempt, second: Attempt) -> bool:
-    return term_key(first.term) == term_key(second.term)
-
-
-def _inheriting(new: Attempt, old: Attempt) -> Attempt:
-    listing = new.listing._replace(
-        title=new.listing.title or old.listing.title, subject=new.listing.subject or old.listing.subject
-    )
-    return Attempt(listing, new.term or old.term, new.grade, old.credits if new.credits is None else new.credits)
 
 
 def _fields(attempt: Attempt) -> dict[str, object]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..loaders.academic_terms import term_order
+from ..loaders.academic_terms import term_key, term_order
 from ..loaders.grades import Grade, Outcome
 from ..loaders.titles import same_topic
 from ..loaders.transcripts import Attempt, Listing, Transcript
@@ -164,6 +164,15 @@ def _study(iri: Iri, attempt: Attempt, course: Course, standard: float) -> Study
 
 
 def _same_course(first: Study, second: Study) -> bool:
+    one, other = first.attempt, second.attempt
+    same_term = one.term and term_key(one.term) == term_key(other.term)
+    if (
+        same_term
+        and one.listing.course == other.listing.course
+        and one.listing.title != other.listing.title
+        and first.credits != second.credits
+    ):
+        return False  # a lecture and its laboratory
     if not (first.course.topic_varies or second.course.topic_varies):
         return True
     crosslisted = first.attempt.listing.course != second.attempt.listing.course and not (

@@ -80,7 +80,7 @@ class Site:
                     self._opened = None, None
                 else:
                     opened = Desk(Reader(snapshot, self.workspace.folder, leaves_no_trace=True))
-                    self._opened = snapshot.name, opened
+                    self._opened = snapshot.generation, opened
                     self._desks.add(opened)
                     Thread(target=self._warm, args=(opened,), daemon=True).start()
             return self._opened[1]

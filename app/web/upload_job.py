@@ -104,7 +104,7 @@ class Upload:
                 "details": [detail for detail in report.tally.details if detail.action != "added"],
                 "notes": report.notes,
                 "loaded": not dry_run,
-                "commit": report.commit,
+                "generation": report.generation,
             }
             if not dry_run:
                 path.unlink()

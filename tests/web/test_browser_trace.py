@@ -98,7 +98,7 @@ def test_the_keyboard_opens_and_closes_a_node_and_keeps_its_place(trace):
 
 
 def test_markup_stays_text_in_the_graph_and_the_editor(page, odd_workspace):
-    with serving(odd_workspace) as server:
+    with serving(odd_workspace) as server, page:
         page.goto(server.url)
         page.get_by_role("link", name="Analyst/50%").click()
         page.get_by_text("Why?").first.click()

@@ -14,7 +14,7 @@ def test_a_file_is_previewed_remapped_loaded_and_undone(page, workspace, tmp_pat
     def press(name):
         page.get_by_role("button", name=name, exact=True).click()
 
-    with serving(workspace) as server:
+    with serving(workspace) as server, page:
         page.goto(server.url)
         expect(page.locator("h1")).to_have_text("Nothing is loaded yet")
         page.locator("[type=file]").set_input_files(write(tmp_path / "marks.csv", TRANSCRIPTS))

@@ -42,11 +42,24 @@ def test_a_change_needs_our_own_form_on_our_own_site(college):
         attempts += [({"token": token}, {"Origin": o}) for o in ("https://other.example", "null", "http://localhost:1")]
         attempts += [({"token": token}, {"Sec-Fetch-Site": site}) for site in ("cross-site", "same-site")]
         for form, headers in attempts:
-            assert visitor.post("/data/undo", data={"commit": 1, **form}, headers=headers).status_code == 403
+            assert (
+                visitor.post(
+                    "/data/undo", data={"generation": college.generations.current(), **form}, headers=headers
+                ).status_code
+                == 403
+            )
             upload = {"kind": "courses", "file": (io.BytesIO(b"a"), "a.csv"), **form}
             assert visitor.post("/data/uploads", data=upload, headers=headers).status_code == 403
-        assert Visitor(visitor.app).post("/data/undo", data={"commit": 1}).status_code == 403
-        assert visitor.get("/data/undo?commit=1").status_code == 405
+        assert (
+            Visitor(visitor.app).post("/data/undo", data={"generation": college.generations.current()}).status_code
+            == 403
+        )
+        assert visitor.get("/data/undo?generation=1").status_code == 405
         assert len(college.history()) == 1
         own = {"Origin": "http://localhost", "Sec-Fetch-Site": "same-origin"}
-        assert visitor.post("/data/undo", data={"commit": 1, "token": token}, headers=own).status_code == 303
+        assert (
+            visitor.post(
+                "/data/undo", data={"generation": college.generations.current(), "token": token}, headers=own
+            ).status_code
+            == 303
+        )

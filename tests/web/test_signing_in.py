@@ -96,7 +96,7 @@ def test_next_cannot_leave_the_site(visitor):
 
 def test_only_a_curator_uploads_or_undoes(visitor, college):
     sign_in(visitor, "adviser")
-    form = {"token": visitor.token(), "commit": 1, "kind": "courses"}
+    form = {"token": visitor.token(), "generation": college.generations.current(), "kind": "courses"}
     assert visitor.post("/data/undo", data=form).status_code == 403
     assert visitor.post("/data/uploads", data=form | {"file": (io.BytesIO(b"a"), "a.csv")}).status_code == 403
     assert visitor.page("/").select("[href='/data']") == []
@@ -104,7 +104,12 @@ def test_only_a_curator_uploads_or_undoes(visitor, college):
     add_user(college, "steward", "curator")
     curator = Visitor(visitor.app)
     sign_in(curator, "steward")
-    assert curator.post("/data/undo", data={"token": curator.token(), "commit": 1}).status_code == 303
+    assert (
+        curator.post(
+            "/data/undo", data={"token": curator.token(), "generation": college.generations.current()}
+        ).status_code
+        == 303
+    )
 
 
 @pytest.mark.parametrize("change", ["removal", "new password"])

@@ -48,6 +48,6 @@ def test_an_upload_needs_a_file_and_a_kind(visitor):
 
 
 def test_undo_takes_back_only_the_commit_that_was_shown(visitor, college):
-    response = visitor.post("/data/undo", data={"token": visitor.token(), "commit": 7})
+    response = visitor.post("/data/undo", data={"token": visitor.token(), "generation": "g-older"})
     assert (response.status_code, len(college.history())) == (400, 1)
     assert "Nothing was undone" in response.text

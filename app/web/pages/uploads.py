@@ -26,7 +26,11 @@ def _institutions() -> list[str]:
 @pages.get("")
 def index() -> str:
     loaded = desk_if_loaded()
-    return render_template("data.html", history=page_of_rows(loaded.facts("history") if loaded else [], 10))
+    return render_template(
+        "data.html",
+        generation=loaded and loaded.reader.view.generation,
+        history=page_of_rows(loaded.facts("history") if loaded else [], 10),
+    )
 
 
 @pages.post("/uploads")
@@ -90,6 +94,6 @@ def _choices(state: dict[str, Any]) -> dict[str, Any]:
 
 @pages.post("/undo")
 def undo() -> ResponseReturnValue:
-    undone = site().workspace.undo(request.form.get("commit", type=int) or abort(400, "Say which change to undo."))
+    undone = site().workspace.undo(request.form.get("generation") or abort(400, "Say which change to undo."))
     flash(f"Undone: {undone['change']}.")
     return redirect(url_for("uploads.index"), 303)
