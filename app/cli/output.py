@@ -14,6 +14,20 @@ from ..spreadsheet import write_csv
 
 TABLE_ROWS = 20
 NARROWEST = 12
+COMFORTABLE = 24
+SPARE_COLUMNS = (
+    "category",
+    "group",
+    "stage",
+    "kind",
+    "relvol",
+    "gcs",
+    "rcv",
+    "tacs",
+    "institution",
+    "pci",
+    "prepares_for",
+)
 PLAIN_NUMBERS = ("credits", "value")
 
 
@@ -44,12 +58,15 @@ def _text(column: str, value: Any) -> str:
 
 
 def table(columns: list[str], rows: list[dict[str, Any]]) -> str:
-    """Columns that are empty throughout are left out, and in a terminal the widest are wrapped to fit."""
+    """Columns that are empty throughout are left out, and so are minor ones in a narrow terminal, where text wraps."""
     cells = {column: [column, *(_text(column, row[column]) for row in rows)] for column in columns}
     cells = {column: texts for column, texts in cells.items() if any(texts[1:])} or cells
     numeric = {column for column in cells if all(isinstance(row[column], int | float | None) for row in rows)}
     widths = {column: max(map(len, texts)) for column, texts in cells.items()}
     if sys.stdout.isatty():
+        for spare in (column for column in SPARE_COLUMNS if column in cells):
+            if sum(min(width, COMFORTABLE) + 2 for width in widths.values()) > shutil.get_terminal_size().columns:
+                del cells[spare], widths[spare]
         for _ in range(sum(widths.values()) + 2 * len(widths) - shutil.get_terminal_size().columns):
             widest = max(widths, key=widths.__getitem__)
             widths[widest] -= widths[widest] > NARROWEST
