@@ -22,6 +22,9 @@ class Outcome(StrEnum):
     IN_PROGRESS = "InProgress"
 
 
+PASSING = (Outcome.GRADED, Outcome.PASSED)
+
+
 class Grade(NamedTuple):
     label: str
     outcome: Outcome

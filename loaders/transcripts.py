@@ -11,7 +11,7 @@ from ..store.terms import Iri, ct, describe, mint, mint_for
 from .academic_terms import term_key, term_order
 from .columns import Schema
 from .courses import code_and_title, course_iri, institution_iri, plain_text, read_credits
-from .grades import Grade, GradeScale, Outcome
+from .grades import PASSING, Grade, GradeScale
 from .report import CellError, FileReport
 from .table import ReadOptions, Row, read_table
 from .titles import same_topic
@@ -175,7 +175,7 @@ def read_transcripts(path: Path, options: ReadOptions) -> Transcripts:
             )
         grade = scale.read(row["grade"])
         credits = read_credits(row.get("credits", ""))
-        if credits is None and grade.outcome in (Outcome.GRADED, Outcome.PASSED):
+        if credits is None and grade.outcome in PASSING:
             credits = read_credits(row.get("credits_earned", ""), "credits_earned")
         attempt = Attempt(listings[names], term, grade, credits)
         student = student_iri(institution, identifier)

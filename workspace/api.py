@@ -1,4 +1,4 @@
-"""The Python API. The command line and the web app do nothing that is not here."""
+"""The Python API, which the commands call."""
 
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -48,19 +48,19 @@ class Workspace:
         self.folder = Path(folder or os.environ.get("COMPETRACE_WORKSPACE") or DEFAULT_FOLDER).expanduser().resolve()
         self.generations = Generations(self.folder)
         self._progress = progress
-        self._opened: tuple[str, Reader] | None = None
+        self._opened: Reader | None = None
 
     def reader(self) -> Reader:
         """The latest commit, which stays as it is for as long as the reader is kept."""
         opened = self._opened
-        if opened is None or opened[0] != self.generations.current():
+        if opened is None or opened.view.generation != self.generations.current():
             snapshot = self.generations.open()
             if snapshot is None:
                 raise WorkspaceError(
                     f"Nothing is loaded in {self.folder}. Start with `competrace load`, or name another --workspace."
                 )
-            opened = self._opened = snapshot.generation, Reader(snapshot, self.folder, self._progress)
-        return opened[1]
+            opened = self._opened = Reader(snapshot, self.folder, self._progress)
+        return opened
 
     def load(
         self,

@@ -74,7 +74,7 @@ class Desk:
         yield self.search_index, self.measurable_targets, reader.links(reader.all_courses())
         few = len(self.facts("students")) <= STANDINGS_KEPT_UP_TO
         for seniorities in narrowings:
-            for target in (target for target in reader.targets if target.followed and (few or not seniorities)):
+            for target in reader.followed if few or not seniorities else []:
                 with suppress(InputError):
                     yardstick = self.yardstick(target, seniorities)
                     yield (

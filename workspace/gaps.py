@@ -102,8 +102,7 @@ class GapFinder:
         return list(notes.values())
 
     def _find_retake_gain(self, course: Course) -> float:
-        after = self._standing.after([course])
-        return self._yardstick.cover(after.counted, after.standard).fit - self._held.fit
+        return self._yardstick.fit_of(self._standing.after([course])) - self._held.fit
 
 
 def find_gaps(standing: Standing, yardstick: Yardstick) -> list[Gap]:

@@ -4,6 +4,7 @@ from ..store.terms import Iri
 from .answer import Answer
 from .course import Course
 from .reader import Reader, Target
+from .tracing import PATH
 from .yardstick import Yardstick
 
 SHOWN_REQUIREMENTS = 8
@@ -59,7 +60,7 @@ def supports(yardstick: Yardstick) -> Answer:
     ):
         course, demand = courses[number], yardstick.demands[index]
         link = grounds.get((course.iri, Iri(demand.iri)))
-        method, matched = (str(link.method), link.matched) if link else ("Path", "")
+        method, matched = (str(link.method), link.matched) if link else (PATH, "")
         institution = yardstick.reader.institutions[course.institution]
         rows.append((course.code, demand.label, strength, demand.kind, course.title, method, matched, institution))
     return Answer("course demand support kind title method matched institution", rows)

@@ -140,15 +140,17 @@ class Load:
 
     def note_unjoined(self, view: View) -> None:
         """A catalogue under one institution's name does nothing for transcripts under another's."""
+        if not self.institutions:
+            return
         rows = view.select("internal/institution_records")
         lacking = [row.name for row in rows if row.students == "true" and row.catalogue == "false"]
         unused = [row.name for row in rows if row.students == "false" and row.catalogue == "true"]
-        if self.institutions and (missing := [row.code for row in view.select("internal/uncatalogued", "courses")]):
+        if missing := [row.code for row in view.select("internal/uncatalogued", "courses")]:
             self.report.tally.note(
                 f"Codes in transcripts that their institution's catalogue lacks: {len(missing):,}, such as {missing[0]}. "
                 "These are read from their titles alone."
             )
-        if lacking and unused and self.institutions:
+        if lacking and unused:
             self.report.tally.notes.append(
                 f'The transcripts of "{lacking[0]}" have no catalogue, and the catalogue of "{unused[0]}" has no students. '
                 "If they are one institution, undo this load and repeat it with the same --institution for both."

@@ -10,7 +10,7 @@ from ..store.terms import Iri, mint
 from .demands import posting_target_iri
 from .derive.job_types import job_type_iri
 from .reader import Reader, Target
-from .sources import stored_postings, stored_transcripts
+from .sources import stored_digests, stored_postings, stored_transcripts
 from .standing import Standing, standings
 
 
@@ -35,7 +35,7 @@ def find_target(reader: Reader, name: str) -> Target:
     named = mint("posting", name)
     postings = stored_postings(reader.view, [named]) or stored_postings(
         reader.view,
-        (Iri(iri) for iri, _ in reader.view.select("internal/digests", "postings") if iri.lower() == named.lower()),
+        (iri for iri in stored_digests(reader.view, "postings") if iri.lower() == named.lower()),
     )
     for iri, posting in postings.items():
         name = posting.identifier

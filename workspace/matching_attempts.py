@@ -4,13 +4,12 @@ from collections import Counter
 
 from ..errors import InputError
 from ..loaders.academic_terms import term_key
-from ..loaders.grades import Outcome
+from ..loaders.grades import PASSING, Outcome
 from ..loaders.titles import same_topic, suggests_topics
 from ..loaders.transcripts import Attempt
 from .merging import Tally
 
-PASSED = (Outcome.GRADED, Outcome.PASSED)
-FINAL = (*PASSED, Outcome.FAILED, Outcome.WITHDRAWN, Outcome.AUDITED)
+FINAL = (*PASSING, Outcome.FAILED, Outcome.WITHDRAWN, Outcome.AUDITED)
 
 
 def merge_attempts(old: list[Attempt], new: list[Attempt], student: str, tally: Tally) -> list[Attempt]:
@@ -61,7 +60,7 @@ def _is_outdated(new: Attempt, stored: list[Attempt], incoming: list[Attempt]) -
     final = [old for old in stored if old.grade.outcome in FINAL and _same_part(new, old)]
     if new.term:
         return any(_same_term(new, old) for old in final)
-    return len(incoming) == 1 and any(old.grade.outcome in PASSED for old in final)
+    return len(incoming) == 1 and any(old.grade.outcome in PASSING for old in final)
 
 
 def _same_part(new: Attempt, old: Attempt) -> bool:

@@ -10,7 +10,7 @@ from ..loaders.courses import institution_iri
 from ..loaders.postings import Posting, Postings
 from ..store.terms import Iri
 from ..store.view import View
-from .sources import stored_entries, stored_postings
+from .sources import stored_digests, stored_entries, stored_postings
 
 MAX_DETAILS = 1000
 T = TypeVar("T")
@@ -82,10 +82,6 @@ def _short(value: object) -> str:
         else value
     )
     return str(text or "(none)") if len(str(text)) <= 60 else f"{str(text)[:57]}..."
-
-
-def stored_digests(view: View, graph: str) -> dict[Iri, str]:
-    return {Iri(record): digest for record, digest in view.select("internal/digests", graph)}
 
 
 def revise_postings(view: View, files: list[Postings], replace: bool, tally: Tally) -> Revision[Posting]:

@@ -8,8 +8,8 @@ from ..loaders.transcripts import Attempt, Transcript, Transcripts
 from ..store.terms import Iri
 from ..store.view import View
 from .matching_attempts import merge_attempts
-from .merging import Revision, Tally, difference, stored_digests
-from .sources import stored_transcripts
+from .merging import Revision, Tally, difference
+from .sources import stored_digests, stored_transcripts
 
 
 def revise_transcripts(view: View, files: list[Transcripts], replace: bool, tally: Tally) -> Revision[Transcript]:

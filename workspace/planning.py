@@ -20,10 +20,6 @@ class Option(NamedTuple):
     prerequisites: str
 
 
-def fit_of(standing: Standing, yardstick: Yardstick) -> float:
-    return yardstick.cover(standing.counted, standing.standard).fit
-
-
 def _ranked(offers: Offers, standing: Standing, yardstick: Yardstick) -> list[tuple[Course, float]]:
     gains = offers.gains(yardstick.cover(standing.counted, standing.standard)).tolist()
     numbers = sorted(offers.sensible(range(len(offers.courses))), key=lambda number: -gains[number])
@@ -47,7 +43,7 @@ def best_plan(standing: Standing, yardstick: Yardstick, length: int) -> list[Cou
     """A beam search for at most `length` courses, each after its prerequisites, which take places in the plan too."""
     length = min(length, LONGEST_PLAN)
     plans: list[dict[frozenset[Course], tuple[float, list[Course]]]] = [{} for _ in range(length + 1)]
-    best = plans[0][frozenset()] = fit_of(standing, yardstick), []
+    best = plans[0][frozenset()] = yardstick.fit_of(standing), []
     for size in range(length):
         for _, plan in sorted(plans[size].values(), key=lambda found: -found[0])[:PLANS_KEPT]:
             reached = standing.after(plan)

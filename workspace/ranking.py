@@ -79,11 +79,11 @@ def rank(reader: Reader, target: Target, scored: list[Scored], by: str = "fit") 
         raise InputError(f"{NO_IMPORTANCE} Rank by fit, or load postings of another job type.")
     if not scored:
         notes = ["There is no student yet. Load some with: competrace load --transcripts FILE"]
-    return Answer(
-        " ".join(("rank", *Scored._fields[:-1])),
-        ((place, *row[:-1]) for place, row in enumerate(in_order(scored, by), 1)),
-        notes,
-    )
+    return as_answer(enumerate(in_order(scored, by), 1), notes)
+
+
+def as_answer(ranked: Iterable[tuple[int, Scored]], notes: Iterable[str] = ()) -> Answer:
+    return Answer(" ".join(("rank", *Scored._fields[:-1])), ((place, *row[:-1]) for place, row in ranked), notes)
 
 
 def in_order(scored: Iterable[Scored], by: str) -> list[Scored]:

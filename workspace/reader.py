@@ -111,6 +111,10 @@ class Reader:
         ]
 
     @cached_property
+    def followed(self) -> list[Target]:
+        return [target for target in self.targets if target.followed]
+
+    @cached_property
     def departments(self) -> set[str]:
         return {course.department for course in self.all_courses().values() if course.catalogued}
 
@@ -126,6 +130,9 @@ class Reader:
         if not self._has_all_courses and (missing := set(wanted) - self._courses.keys()):
             self._courses.update(self._read_courses(missing))
         return {iri: self._courses[iri] for iri in wanted if iri in self._courses}
+
+    def course(self, iri: Iri) -> Course | None:
+        return self.courses([iri]).get(iri)
 
     def links(self, courses: Iterable[Iri]) -> list[Link]:
         """The stored supports of these courses, for the skills of all followed targets."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ..embeddings.vectors import DEFAULT_ENCODER
 from ..store.terms import Iri, ct, describe, mint
 from ..store.view import Record, View
 
@@ -13,7 +14,7 @@ METHOD_VERSION = "1"
 
 @dataclass(frozen=True)
 class Settings:
-    encoder: str = "default"
+    encoder: str = DEFAULT_ENCODER
     backbone: str = "default"
     followed: frozenset[Iri] = frozenset()
     standard_credits: Mapping[Iri, float] = field(default_factory=dict)

@@ -10,6 +10,10 @@ from ..store.terms import Iri, local_name
 from ..store.view import Record, View
 
 
+def stored_digests(view: View, graph: str) -> dict[Iri, str]:
+    return {Iri(record): digest for record, digest in view.select("internal/digests", graph)}
+
+
 def stored_entries(view: View) -> dict[Iri, Entry]:
     return {
         record.iri("course"): Entry(

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..loaders.academic_terms import term_key, term_order
-from ..loaders.grades import Grade, Outcome
+from ..loaders.grades import PASSING, Grade, Outcome
 from ..loaders.titles import same_topic
 from ..loaders.transcripts import Attempt, Listing, Transcript
 from ..scoring.competency import credit_weighted_mean, relevant_volume
@@ -157,8 +157,7 @@ def standing_of(transcript: Transcript, courses: Mapping[Listing, Course], stand
 def _study(iri: Iri, attempt: Attempt, course: Course, standard: float) -> Study:
     credits = next(value for value in (attempt.credits, course.credits, standard) if value is not None)
     _, outcome, points = attempt.grade
-    passed = outcome in (Outcome.GRADED, Outcome.PASSED)
-    status = outcome if not passed else COUNTED if credits > 0 else ZERO_CREDIT
+    status = outcome if outcome not in PASSING else COUNTED if credits > 0 else ZERO_CREDIT
     assumed = PASS_POINTS if outcome in (Outcome.PASSED, Outcome.IN_PROGRESS) else 0.0
     return Study(iri, attempt, course, credits, assumed if points is None else points, status)
 

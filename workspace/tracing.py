@@ -41,14 +41,9 @@ class DemandLine(NamedTuple):
     demand: Demand
     mastery: float
 
-    @property
-    def contribution(self) -> float:
-        return self.demand.weight * self.mastery
-
 
 class GroupLine(NamedTuple):
     group: Node
-    courses: int
     credits: float
     mastery: float
 
@@ -106,8 +101,5 @@ def skill_groups(reader: Reader, standing: Standing) -> list[GroupLine]:
     mastery = fit.cover(
         supports, points, fit.course_size(credits, standing.standard), ones, ones * fit.DOMAIN_BREADTH
     ).mastery
-    lines = [
-        GroupLine(node, own.count(node), float(credits[group == n].sum()), float(mastery[n]))
-        for n, node in enumerate(groups)
-    ]
+    lines = [GroupLine(node, float(credits[group == n].sum()), float(mastery[n])) for n, node in enumerate(groups)]
     return sorted(lines, key=lambda line: -line.mastery)

@@ -89,7 +89,7 @@ def _stored_course(reader: Reader, institution: Iri, cells: list[str]) -> tuple[
 
 
 def _find(reader: Reader, institution: str, words: list[str]) -> Course | None:
-    return next(iter(reader.courses([course_iri(institution, " ".join(words))]).values()), None)
+    return reader.course(course_iri(institution, " ".join(words)))
 
 
 def _typed_in(reader: Reader, institution: Iri, text: str) -> Course:

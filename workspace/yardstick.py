@@ -51,7 +51,7 @@ class Yardstick:
             [fit.SKILL_BREADTH if demand.is_skill else fit.DOMAIN_BREADTH for demand in self.demands]
         )
         self._skills = [demand.iri for demand in self.demands if demand.is_skill]
-        self._stored = any(other.followed and other.iri in (target.iri, target.job_type) for other in reader.targets)
+        self._stored = any(other.iri in (target.iri, target.job_type) for other in reader.followed)
         self._found: dict[Iri, list[Link]] = {}
         self._rows: dict[Iri, list[tuple[int, float]]] = {}
 
@@ -126,6 +126,9 @@ class Yardstick:
         size = fit.course_size(np.array([study.credits for study in studies], dtype=float), standard)
         points = np.array([study.points for study in studies], dtype=float)
         return fit.cover(self.supports([study.course for study in studies]), points, size, self.weight, self.breadth)
+
+    def fit_of(self, standing: Standing) -> float:
+        return self.cover(standing.counted, standing.standard).fit
 
     def assess(self, standing: Standing) -> Assessment:
         coverage = self.cover(standing.counted, standing.standard)

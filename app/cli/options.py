@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from ...workspace.answer import Answer
-from ...workspace.api import Workspace
+from ...workspace.api import DEFAULT_FOLDER, Workspace
 from .output import show
 from .progress import ProgressBars
 
@@ -19,7 +19,7 @@ def in_workspace(command: Command, default: str | None = None) -> Command:
     """Adds --workspace, and passes the command that Workspace first."""
 
     @click.option(
-        "--workspace", metavar="DIR", help=f"Default: $COMPETRACE_WORKSPACE, or ./{default or 'competrace-workspace'}."
+        "--workspace", metavar="DIR", help=f"Default: $COMPETRACE_WORKSPACE, or ./{default or DEFAULT_FOLDER}."
     )
     @wraps(command)
     def run(workspace: str | None, **options: Any) -> Any:

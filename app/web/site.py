@@ -57,7 +57,7 @@ class Site:
         self.workspace, self.exposure, self.limits = workspace, exposure, limits
         self.accounts = Accounts(workspace.generations)
         self.queries = QueryPool(limits, QUERY_WORKERS)
-        self._opened: tuple[str | None, Desk | None] = None, None
+        self._opened: Desk | None = None
         self._opening = Lock()
         self._desks: WeakSet[Desk] = WeakSet()
         self._guarded = not exposure.is_private
@@ -69,26 +69,26 @@ class Site:
 
     @property
     def holds_old_commits(self) -> bool:
-        return len(self._desks) > (self._opened[1] is not None)
+        return len(self._desks) > (self._opened is not None)
 
     def latest(self) -> Desk | None:
         generations = self.workspace.generations
         with self._opening:
-            if self._opened[0] != generations.current():
+            if (self._opened and self._opened.reader.view.generation) != generations.current():
                 snapshot = generations.open()
                 if snapshot is None:
-                    self._opened = None, None
+                    self._opened = None
                 else:
                     opened = Desk(Reader(snapshot, self.workspace.folder, leaves_no_trace=True))
-                    self._opened = snapshot.generation, opened
+                    self._opened = opened
                     self._desks.add(opened)
                     Thread(target=self._warm, args=(opened,), daemon=True).start()
-            return self._opened[1]
+            return self._opened
 
     def _warm(self, opened: Desk) -> None:
         """Until a newer commit comes."""
         for _ in opened.warming_steps(levels for _, levels in NARROWINGS.values()):
-            if self._opened[1] is not opened:
+            if self._opened is not opened:
                 return
 
 

@@ -13,8 +13,7 @@ from ..yardstick import Yardstick
 
 def derive_supports(reader: Reader, draft: Draft) -> set[Iri]:
     """Returns the subjects that changed."""
-    followed = [target for target in reader.targets if target.followed]
-    skills = {demand.iri for target in followed for demand in demands_of(reader, target) if demand.is_skill}
+    skills = {demand.iri for target in reader.followed for demand in demands_of(reader, target) if demand.is_skill}
     lines = []
     for course, skill, strength, method, matched in find_links(reader, skills, list(reader.all_courses().values())):
         lines += describe(
@@ -32,7 +31,7 @@ def derive_supports(reader: Reader, draft: Draft) -> set[Iri]:
 def derive_relevance(reader: Reader, draft: Draft) -> None:
     """Per course and target, the evidence relevance and the support for the course's domain, where they are not zero."""
     lines = []
-    for yardstick in (Yardstick(reader, target) for target in reader.targets if target.followed):
+    for yardstick in (Yardstick(reader, target) for target in reader.followed):
         factors, target = yardstick.factors, yardstick.target.iri
         courses = [c for c in reader.all_courses().values() if factors.get(c.domain) or c.domain in yardstick.position]
         pci, factor = np.array([c.pci for c in courses]), np.array([factors.get(c.domain, 0.0) for c in courses])

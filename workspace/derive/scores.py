@@ -21,7 +21,7 @@ def derive_scores(reader: Reader, draft: Draft, students: list[Iri], at_hand: di
     """`at_hand` holds transcripts that need not be read back. A student with no transcript loses their scores."""
     if not students:
         return
-    yardsticks = [Yardstick(reader, target) for target in reader.targets if target.followed]
+    yardsticks = [Yardstick(reader, target) for target in reader.followed]
     for start in range(0, len(students), STUDENTS_PER_BATCH):
         reader.progress("Scoring students", start, len(students))
         batch = students[start : start + STUDENTS_PER_BATCH]

@@ -13,7 +13,7 @@ from ....workspace.gaps import Gap, find_gaps
 from ....workspace.gaps import gaps as gaps_answer
 from ....workspace.listing import requirements
 from ....workspace.offers import Offers
-from ....workspace.planning import LONGEST_PLAN, Option, best_plan, fit_of, options
+from ....workspace.planning import LONGEST_PLAN, Option, best_plan, options
 from ....workspace.standing import Standing
 from ....workspace.tracing import Trace
 from .. import subjects
@@ -62,7 +62,7 @@ def gaps(who: str, key: str) -> ResponseReturnValue:
     length = request.args.get("plan", type=int)
     added, refused = (best_plan(standing, yardstick, max(length, 1)), []) if length else _added(standing)
     steps = [standing.after(added[:count]) for count in range(len(added) + 1)]
-    fits = [fit_of(step, yardstick) for step in steps]
+    fits = [yardstick.fit_of(step) for step in steps]
     reached = Offers(steps[-1], yardstick)
     return render_template(
         "gaps.html",
@@ -94,7 +94,7 @@ def _added(standing: Standing) -> tuple[list[Course], list[str]]:
     added: dict[str, Course] = {}
     refused = []
     for code in filter(None, map(str.strip, request.args.getlist("add")[:MOST_ADDED])):
-        course = next(iter(reader.courses([course_iri(institution, code)]).values()), None)
+        course = reader.course(course_iri(institution, code))
         if course is None or course.identity in passed:
             refused.append(f"{course.code} is already passed." if course else f"There is no course “{code[:40]}”.")
         else:
@@ -114,6 +114,6 @@ def report(who: str, key: str) -> str:
         **about,
         gaps=_missing(found),
         plan=[(course, offers.unmet_prerequisites(course)) for course in plan],
-        planned_fit=fit_of(reached, yardstick),
+        planned_fit=yardstick.fit_of(reached),
         today=date.today(),
     )

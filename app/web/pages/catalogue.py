@@ -29,7 +29,7 @@ def courses() -> str:
 def course(institution: str, code: str) -> str:
     loaded, iri = desk(), resource_at(request.path)
     reader = loaded.reader
-    found = reader.courses([iri]).get(iri)
+    found = reader.course(iri)
     if found is None:
         raise NotFoundError("There is no such course.")
     answer_rdf_if_wanted(iri)
@@ -63,7 +63,7 @@ def skill(key: str) -> str:
         raise NotFoundError("There is no such skill.")
     answer_rdf_if_wanted(iri)
     demanded_by = loaded.facts("demanded_by", demanded=iri)
-    followed = {target.iri for target in loaded.reader.targets if target.followed}
+    followed = {target.iri for target in loaded.reader.followed}
     return render_template(
         "skill.html",
         iri=iri,

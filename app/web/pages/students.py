@@ -100,7 +100,7 @@ def show(who: str) -> ResponseReturnValue:
             )
             for study in standing.studies
         ]
-    traces = [Trace(standing, loaded.yardstick(target)) for target in loaded.reader.targets if target.followed]
+    traces = [Trace(standing, loaded.yardstick(target)) for target in loaded.reader.followed]
     return render_template(
         "student.html",
         person=person,

@@ -5,8 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from ....store.terms import local_name
 from ....workspace import listing
-from ....workspace.answer import Answer
-from ....workspace.ranking import SCORES, Scored, in_order
+from ....workspace.ranking import SCORES, as_answer, in_order
 from ....workspace.yardstick import NO_IMPORTANCE
 from .. import subjects
 from ..formats import answer_rdf_if_wanted, as_file, wanted_file
@@ -40,8 +39,7 @@ def show(key: str) -> ResponseReturnValue:
     if layout := wanted_file():
         if request.args.get("table") == "demands":
             return as_file(listing.demands(yardstick), layout, f"{target.label} demands")
-        rows = ((place, *row[:-1]) for place, row in ranked)
-        return as_file(Answer(" ".join(("rank", *Scored._fields[:-1])), rows), layout, f"{target.label} ranking")
+        return as_file(as_answer(ranked), layout, f"{target.label} ranking")
     return render_template(
         "target.html",
         target=target,
