@@ -60,7 +60,7 @@ class Glossary:
     def __init__(self, entries: Iterable[Skill]) -> None:
         self.entries = {entry.iri: entry for entry in entries}
         self._by_name = {name.casefold(): entry for entry in self.entries.values() for name in entry.names}
-        self._by_key = {name_key(name): entry for name, entry in self._by_name.items()}
+        self._by_key = {name_key(name): entry for entry in self.entries.values() for name in entry.names}
 
     def find(self, name: str) -> Skill | None:
         """By any spelling, also as in "Amazon Web Services (AWS)" or "SQL skills"."""

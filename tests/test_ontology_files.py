@@ -93,3 +93,9 @@ def test_every_term_in_an_export_is_in_the_vocabulary(college, example, tmp_path
 def test_every_term_in_the_shapes_and_queries_is_in_the_vocabulary():
     paths = [*SHAPES.glob("*.ttl"), *(FOLDER.parent / "queries").rglob("*.rq")]
     assert undeclared(name for path in paths for name in re.findall(r"\bct:(\w+)", path.read_text("utf-8"))) == set()
+
+
+def test_an_acronym_that_ends_in_s_is_found_in_a_phrase_and_is_no_plural(example):
+    glossary = example.reader().glossary
+    assert "IFRS" in glossary.find("IFRS experience").names
+    assert glossary.find("IFR") is None
