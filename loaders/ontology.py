@@ -12,7 +12,7 @@ BACKBONES = {"default": "backbone.ttl", "paper": "backbone-paper.ttl"}
 def built_in(backbone: str) -> dict[str, list[Path]]:
     """The files of each ontology graph."""
     return {
-        "vocabulary": [FOLDER / "vocabulary.ttl"],
+        "vocabulary": [FOLDER / "vocabulary.ttl", *sorted(FOLDER.glob("vocabulary/*.ttl"))],
         "backbone": [FOLDER / BACKBONES[backbone]],
         "glossary": sorted(FOLDER.glob("glossary/*.ttl")),
     }

@@ -14,6 +14,9 @@ PREFIXES = {
     "skill": f"{BASE}/skill/",
     "graph": f"{BASE}/graph/",
     "dcterms": "http://purl.org/dc/terms/",
+    "oa": "http://www.w3.org/ns/oa#",
+    "sssom": "https://w3id.org/sssom/",
+    "semapv": "https://w3id.org/semapv/vocab/",
     "owl": "http://www.w3.org/2002/07/owl#",
     "prov": "http://www.w3.org/ns/prov#",
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
@@ -97,12 +100,14 @@ def term(value: Value) -> str:
 
 @lru_cache
 def _predicate(name: str) -> str:
-    prefix, _, local = BORROWED.get(name, f"ct:{name}").partition(":")
+    prefix, _, local = name.partition("_")
+    if prefix not in PREFIXES or not local:
+        prefix, _, local = BORROWED.get(name, f"ct:{name}").partition(":")
     return f"<{PREFIXES[prefix]}{local}>"
 
 
 def describe(subject: str, /, **properties: Value | Iterable[Value] | None) -> list[str]:
-    """One line per value. A name is in ct: unless it is borrowed; None and "" give no line."""
+    """One line per value. A name is in ct: unless it is borrowed or prefixed (skos_broader); None and "" give no line."""
     lines = []
     for name, given in properties.items():
         if type(given) is Iri:

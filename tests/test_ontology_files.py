@@ -3,7 +3,7 @@ from collections import defaultdict
 
 import pytest
 from competrace.embeddings.phrases import name_key
-from competrace.loaders.ontology import FOLDER
+from competrace.loaders.ontology import FOLDER, built_in
 from competrace.store.terms import PREFIXES
 from competrace.store.validation import SHAPES
 from contents import exported, select
@@ -24,7 +24,7 @@ def read(*paths):
 
 
 def undeclared(names):
-    declared = select(read(FOLDER / "vocabulary.ttl"), "SELECT ?term { ?term a [] ; rdfs:label [] }")
+    declared = select(read(*built_in("default")["vocabulary"]), "SELECT ?term { ?term a [] ; rdfs:label [] }")
     return set(names) - {term.removeprefix(PREFIXES["ct"]) for (term,) in declared}
 
 

@@ -1,20 +1,19 @@
 """The Python API, which the commands call."""
 
-import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace as with_fields
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from pyoxigraph import RdfFormat, Store
 
-from ..embeddings.vectors import Progress, silent
 from ..errors import InputError, WorkspaceError
-from ..store.generations import KEPT_GENERATIONS, Generations
+from ..store.generations import KEPT_GENERATIONS
 from ..store.view import View
 from . import listing
 from .answer import Answer
 from .explaining import explain
+from .folder import Files, Folder, Location, paths_of
 from .gaps import gaps
 from .lookup import find_student, find_target
 from .ranking import rank, scored_students
@@ -22,9 +21,13 @@ from .reader import Reader
 from .yardstick import Yardstick
 
 if TYPE_CHECKING:
+    from .ads.api import Ads
+    from .curating.api import Curation
     from .loading import LoadReport
+    from .ontology.api import Ontology
+    from .skills.api import Skills
+    from .titles.api import Titles
 
-DEFAULT_FOLDER = "competrace-workspace"
 EXAMPLE = Path(__file__).parent.parent / "example"
 EXAMPLE_INSTITUTION = "Example College (made up)"
 SYNTAXES = {
@@ -33,34 +36,40 @@ SYNTAXES = {
     "turtle": RdfFormat.TURTLE,
     "jsonld": RdfFormat.JSON_LD,
 }
-Location = str | os.PathLike[str]
-Files = Location | Iterable[Location]
 
 
-def _paths(files: Files) -> list[Path]:
-    return [Path(files)] if isinstance(files, str | os.PathLike) else [Path(file) for file in files]
-
-
-class Workspace:
+class Workspace(Folder):
     """A folder that holds one graph. Each call sees the latest commit; all failures are CompetraceErrors."""
 
-    def __init__(self, folder: Location | None = None, progress: Progress = silent) -> None:
-        self.folder = Path(folder or os.environ.get("COMPETRACE_WORKSPACE") or DEFAULT_FOLDER).expanduser().resolve()
-        self.generations = Generations(self.folder)
-        self._progress = progress
-        self._opened: Reader | None = None
+    @property
+    def ontology(self) -> "Ontology":
+        from .ontology.api import Ontology
 
-    def reader(self) -> Reader:
-        """The latest commit, which stays as it is for as long as the reader is kept."""
-        opened = self._opened
-        if opened is None or opened.view.generation != self.generations.current():
-            snapshot = self.generations.open()
-            if snapshot is None:
-                raise WorkspaceError(
-                    f"Nothing is loaded in {self.folder}. Start with `competrace load`, or name another --workspace."
-                )
-            opened = self._opened = Reader(snapshot, self.folder, self._progress)
-        return opened
+        return Ontology(self)
+
+    @property
+    def curation(self) -> "Curation":
+        from .curating.api import Curation
+
+        return Curation(self)
+
+    @property
+    def skills(self) -> "Skills":
+        from .skills.api import Skills
+
+        return Skills(self)
+
+    @property
+    def titles(self) -> "Titles":
+        from .titles.api import Titles
+
+        return Titles(self)
+
+    @property
+    def ads(self) -> "Ads":
+        from .ads.api import Ads
+
+        return Ads(self)
 
     def load(
         self,
@@ -68,6 +77,7 @@ class Workspace:
         postings: Files = (),
         courses: Files = (),
         transcripts: Files = (),
+        ontology: Files = (),
         columns: Mapping[str, str] | None = None,
         institution: str | None = None,
         grade_scale: str = "letter",
@@ -80,10 +90,17 @@ class Workspace:
         """Merge files by key, validate and rescore, in one commit."""
         from ..loaders.sheets import clean
         from ..loaders.table import ReadOptions
-        from .loading import Load
+        from .loading import Load, Part
 
         options = ReadOptions(columns or {}, clean(institution or "") or None, grade_scale)
-        load = Load(_paths(postings), _paths(courses), _paths(transcripts), options, encoder, standard_credits)
+        parts: list[Part] = []
+        if ontology_files := paths_of(ontology):
+            from .ontology.loading import OntologyLoad
+
+            parts.append(OntologyLoad(ontology_files, self))
+        load = Load(
+            paths_of(postings), paths_of(courses), paths_of(transcripts), parts, options, encoder, standard_credits
+        )
         load.require_clean(skip_bad_rows)
         if replace:
             load.require_whole(dry_run)
@@ -91,7 +108,7 @@ class Workspace:
         if dry_run:
             load.compare(self.reader().view if self.generations.current() else View(Store()), replace)
             return report
-        report.generation = self._commit(
+        report.generation = self.commit(
             lambda: f"load: {report.tally.summary() or 'settings changed'}",
             edit=lambda draft: load.write(draft, replace),
             adjust=load.adjust,
@@ -116,14 +133,14 @@ class Workspace:
     def score(self) -> bool:
         """Derive everything afresh; returns whether that changed anything."""
         self.reader()
-        return self._commit(lambda: "score", everything=True) is not None
+        return self.commit(lambda: "score", everything=True) is not None
 
     def follow(self, target: str) -> bool:
         """Store a target's supports and scores, and keep them current."""
         yardstick = self._yardstick(self.reader(), target)
         followed = yardstick.target.posting or yardstick.target.iri
         return (
-            self._commit(
+            self.commit(
                 lambda: f"follow: {yardstick.target.label}",
                 adjust=lambda settings: with_fields(settings, followed=settings.followed | {followed}),
             )
@@ -136,7 +153,7 @@ class Workspace:
         if name not in BACKBONES:
             raise InputError(f'There is no backbone "{name}". Choose {" or ".join(BACKBONES)}.')
         return (
-            self._commit(lambda: f"backbone: {name}", adjust=lambda settings: with_fields(settings, backbone=name))
+            self.commit(lambda: f"backbone: {name}", adjust=lambda settings: with_fields(settings, backbone=name))
             is not None
         )
 
@@ -176,7 +193,7 @@ class Workspace:
         """What breaks the shapes. With `reference`, by pyshacl, which is slower."""
         from ..store.validation import violations
 
-        return Answer("node message", violations(self.reader().view, reference=reference, progress=self._progress))
+        return Answer("node message", violations(self.reader().view, reference=reference, progress=self.progress))
 
     def export(self, output: IO[bytes], syntax: str = "nquads") -> None:
         self.reader().view.export(output, SYNTAXES[syntax])
@@ -216,11 +233,3 @@ class Workspace:
 
     def _yardstick(self, reader: Reader, target: str) -> Yardstick:
         return Yardstick(reader, find_target(reader, target))
-
-    def _commit(self, summary: Callable[[], str], **how: Any) -> str | None:
-        from .commit import commit
-
-        try:
-            return commit(self.generations, self._progress, summary, **how)
-        except OSError as error:
-            raise WorkspaceError(f"{self.folder} could not be written: {error}. It is as it was before.") from error

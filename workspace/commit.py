@@ -41,7 +41,7 @@ def commit(
             for graph, paths in sources.items():
                 draft.replace(graph, ontology.read_ontology(paths))
         changes = edit(draft)
-        changes.everything = everything
+        changes.everything |= everything
         changes.postings |= settings.followed != before.followed
         reader = Reader(draft, generations.root, progress)
         derive(reader, draft, changes)

@@ -9,10 +9,19 @@ from ..embeddings.skill_vectors import skill_vectors
 from ..embeddings.supports import SupportFinder
 from ..store.terms import Iri
 from .course import Course
+from .curating.decided import decided_links
 from .reader import Link, Reader
 
 
 def find_links(reader: Reader, skills: Collection[Iri], courses: Sequence[Course]) -> Iterator[Link]:
+    """The model's links, except where a person decided."""
+    decided = reader.once(decided_links)
+    yield from (link for link in _modelled_links(reader, skills, courses) if link[:2] not in decided)
+    asked = {course.iri for course in courses}
+    yield from (link for link in decided.values() if link.strength and link.course in asked and link.skill in skills)
+
+
+def _modelled_links(reader: Reader, skills: Collection[Iri], courses: Sequence[Course]) -> Iterator[Link]:
     courses = [course for course in courses if course.text]
     if not courses or not skills:
         return

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as with_fields
 from pathlib import Path
+from typing import Protocol
 
 from ..errors import InputError
 from ..loaders.catalogue import Entry, read_catalogue
@@ -44,17 +45,32 @@ class LoadReport:
         return [f"{file.file}: {note}" for file in self.files for note in file.notes] + self.tally.notes
 
 
+class Part(Protocol):
+    """Files other than records, already read."""
+
+    files: list[FileReport]
+
+    def adjust(self, settings: Settings) -> Settings: ...
+
+    def compare(self, view: View, tally: Tally) -> None:
+        """Count what `write` would change."""
+
+    def write(self, draft: Draft, tally: Tally, changes: Changes) -> None:
+        """Store and count what differs, and mark in `changes` what must be derived again."""
+
+
 class Load:
     def __init__(
         self,
         postings: Sequence[Path],
         courses: Sequence[Path],
         transcripts: Sequence[Path],
+        parts: Sequence[Part],
         options: ReadOptions,
         encoder: str | os.PathLike[str] | None = None,
         standard_credits: float | None = None,
     ) -> None:
-        if not (postings or courses or transcripts or encoder or standard_credits):
+        if not (postings or courses or transcripts or parts or encoder or standard_credits):
             raise InputError("Name something to load: --postings, --courses or --transcripts.")
         if standard_credits is not None and not 0 < standard_credits <= MAX_CREDITS:
             raise InputError(f"--standard-credits must be above 0 and at most {MAX_CREDITS}.")
@@ -65,6 +81,8 @@ class Load:
         self._catalogues = [read_catalogue(path, options) for path in courses]
         self._transcripts = [read_transcripts(path, options) for path in transcripts]
         self.report = LoadReport([file.report for file in (*self._postings, *self._catalogues, *self._transcripts)])
+        self._parts = parts
+        self.report.files += [file for part in parts for file in part.files]
         self.institutions = {
             institution_iri(name): name
             for file in (*self._catalogues, *self._transcripts)
@@ -96,6 +114,8 @@ class Load:
         self.report.tally.note(f"{problem} This load would be refused.")
 
     def adjust(self, settings: Settings) -> Settings:
+        for part in self._parts:
+            settings = part.adjust(settings)
         chosen = dict.fromkeys(self.institutions, self._standard_credits) if self._standard_credits else {}
         return with_fields(
             settings,
@@ -103,7 +123,12 @@ class Load:
             standard_credits={**settings.standard_credits, **chosen},
         )
 
-    def compare(self, view: View, replace: bool) -> tuple[Revision[Posting], Revision[Entry], Revision[Transcript]]:
+    def compare(self, view: View, replace: bool) -> None:
+        self._revisions(view, replace)
+        for part in self._parts:
+            part.compare(view, self.report.tally)
+
+    def _revisions(self, view: View, replace: bool) -> tuple[Revision[Posting], Revision[Entry], Revision[Transcript]]:
         tally = self.report.tally
         return (
             revise_postings(view, self._postings, replace, tally),
@@ -112,7 +137,7 @@ class Load:
         )
 
     def write(self, draft: Draft, replace: bool) -> Changes:
-        postings, entries, transcripts = self.compare(draft, replace)
+        postings, entries, transcripts = self._revisions(draft, replace)
         for graph, revision in (("postings", postings), ("catalogue", entries)):
             old, new = (
                 [line for record in side.values() for line in record.triples()] for side in (revision.old, revision.new)
@@ -130,13 +155,16 @@ class Load:
             if iri not in known
         )
         draft.change("institutions", [], [line for lines in named for line in lines])
-        return Changes(
+        changes = Changes(
             postings=bool(postings),
             catalogue=bool(entries),
             listed_courses=_write_transcripts(draft, transcripts),
             transcripts=transcripts.new,
             removed_students=transcripts.old.keys() - transcripts.new.keys(),
         )
+        for part in self._parts:
+            part.write(draft, self.report.tally, changes)
+        return changes
 
     def note_unjoined(self, view: View) -> None:
         """A catalogue under one institution's name does nothing for transcripts under another's."""

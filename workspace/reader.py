@@ -1,17 +1,20 @@
 """One state of the graph, read into memory as far as it is asked for."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from ..embeddings.backbone import Branch, Node
-from ..embeddings.glossary import Glossary, Kind, Skill
+from ..embeddings.backbone import Branch
+from ..embeddings.glossary import Glossary
 from ..embeddings.vectors import Progress, Vectors, silent
-from ..store.terms import Iri, ct, local_name
+from ..store.terms import Iri, local_name
 from ..store.view import View
 from .course import Course
+from .ontology.reading import read_branches, read_glossary
 from .settings import Settings
+
+T = TypeVar("T")
 
 
 class Target(NamedTuple):
@@ -43,6 +46,14 @@ class Reader:
         self._courses: dict[Iri, Course] = {}
         self._has_all_courses = False
         self._links: dict[Iri, list[Link]] = {}
+        self._remembered: dict[Hashable, Any] = {}
+
+    def once(self, read: Callable[..., T], *arguments: Hashable) -> T:
+        """`read(reader, *arguments)`, worked out once for this state of the graph."""
+        key = (read, arguments)
+        if key not in self._remembered:
+            self._remembered[key] = read(self, *arguments)
+        return self._remembered[key]
 
     @cached_property
     def settings(self) -> Settings:
@@ -54,33 +65,11 @@ class Reader:
 
     @cached_property
     def branches(self) -> dict[str, Branch]:
-        """By domain. A class is a category, a group or a domain by its depth under ct:Competency."""
-        records = self.view.records("backbone")
-        nodes = {iri: Node(iri, r.one("label"), r.one("definition"), r.all("example")) for iri, r in records.items()}
-        parent = {iri: record.iri("subClassOf") for iri, record in records.items()}
-        chains = ((iri, group, parent.get(group, Iri())) for iri, group in parent.items())
-        return {
-            domain: Branch(nodes[domain], nodes[group], nodes[category])
-            for domain, group, category in chains
-            if parent.get(category) == ct("Competency")
-        }
+        return read_branches(self.view)
 
     @cached_property
     def glossary(self) -> Glossary:
-        return Glossary(
-            Skill(
-                iri,
-                record.one("prefLabel"),
-                Kind(local_name(record.one("type"))),
-                record.all("altLabel"),
-                record.one("definition"),
-                record.all("topic"),
-                record.all("broader"),
-                record.one("inDomain"),
-            )
-            for iri, record in self.view.records("glossary").items()
-            if "prefLabel" in record
-        )
+        return read_glossary(self.view)
 
     @cached_property
     def institutions(self) -> dict[Iri, str]:

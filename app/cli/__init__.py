@@ -7,7 +7,9 @@ from typing import Any
 import click
 
 from ...errors import CompetraceError
-from . import advising, keeping, loading, serving
+from . import advising, backbone, curating, evaluating, keeping, loading, serving, skills, titles
+
+MODULES = (loading, advising, keeping, backbone, curating, skills, titles, evaluating, serving)
 
 
 class Commands(click.Group):
@@ -20,7 +22,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[*loading.COMMANDS, *advising.COMMANDS, *keeping.COMMANDS, *serving.COMMANDS],
+    commands=[command for module in MODULES for command in module.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="competrace")

@@ -62,21 +62,6 @@ def follow(workspace: Workspace, target: str) -> None:
     click.echo(f"Now following {target}." if workspace.follow(target) else f"Already following {target}.")
 
 
-@click.group()
-def backbone() -> None:
-    """Choose the backbone."""
-
-
-@backbone.command()
-@click.argument("name")
-@in_workspace
-def use(workspace: Workspace, name: str) -> None:
-    """Switch to the backbone NAME (default or paper), and rescore."""
-    click.echo(
-        f"Now using the {name} backbone." if workspace.use_backbone(name) else f"Already using the {name} backbone."
-    )
-
-
 @click.command()
 @click.option("--output", "-o", type=click.File("wb", lazy=True), default="-", help="Default: stdout.")
 @click.option("--format", "syntax", type=click.Choice(list(SYNTAXES)), default="nquads", help="Default: nquads.")
@@ -104,4 +89,4 @@ def query(workspace: Workspace, sparql: str | None, seconds: float, megabytes: i
     return workspace.query(sparql, seconds, megabytes)
 
 
-COMMANDS = [status, history, validate, score, undo, follow, backbone, export, query]
+COMMANDS = [status, history, validate, score, undo, follow, export, query]

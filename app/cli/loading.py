@@ -36,6 +36,7 @@ def _columns(context: click.Context, parameter: click.Parameter, given: tuple[st
 @files("--postings", help="Job postings with skill lists.")
 @files("--courses", help="A course catalogue.")
 @files("--transcripts", help="Students' courses and grades.")
+@files("--ontology", help="A backbone or glossary, as Protégé saved it.")
 @click.option(
     "--column", "columns", multiple=True, metavar="FIELD=HEADER[+HEADER]", callback=_columns, help="Name a column."
 )

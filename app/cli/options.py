@@ -8,7 +8,8 @@ from typing import Any
 import click
 
 from ...workspace.answer import Answer
-from ...workspace.api import DEFAULT_FOLDER, Workspace
+from ...workspace.api import Workspace
+from ...workspace.folder import DEFAULT_FOLDER
 from .output import show
 from .progress import ProgressBars
 

@@ -17,8 +17,8 @@ from werkzeug.exceptions import HTTPException
 from ...errors import CompetraceError, InputError, NotFoundError, QueryLimitError
 from ...store.query_runner import Limits
 from ...workspace.api import Workspace
-from . import addresses, guards, signing_in, sparql, wording
-from .pages import advice, answers, catalogue, comparing, home, students, targets, uploads
+from . import addresses, guards, wording
+from .blueprints import BLUEPRINTS
 from .site import Exposure, Site, is_loopback
 from .upload_job import Upload
 
@@ -54,8 +54,8 @@ def create_app(workspace: Workspace, exposure: Exposure | None = None, limits: L
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     for part in (addresses, wording, guards):
         part.install(app)
-    for part in (signing_in, sparql, home, targets, students, advice, comparing, catalogue, answers, uploads):
-        app.register_blueprint(part.pages)
+    for pages in BLUEPRINTS:
+        app.register_blueprint(pages)
     app.register_error_handler(HTTPException, _refusal)
     app.register_error_handler(CompetraceError, _refusal)
     return app

@@ -6,6 +6,7 @@ from ...loaders.transcripts import Transcript
 from ...store.draft import Draft
 from ...store.terms import Iri, describe
 from ..reader import Reader
+from .course_skills import derive_course_skills
 from .curriculum import resolve_courses
 from .market import derive_market
 from .placement import place_courses
@@ -18,6 +19,8 @@ class Changes:
     everything: bool = False
     postings: bool = False
     catalogue: bool = False
+    supports: bool = False
+    taxonomies: bool = False
     listed_courses: set[Iri] = field(default_factory=set)
     transcripts: dict[Iri, Transcript] = field(default_factory=dict)
     removed_students: set[Iri] = field(default_factory=set)
@@ -25,8 +28,11 @@ class Changes:
 
 def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
     courses = _derive_courses(reader, draft) if _courses_may_differ(reader, changes) else set()
-    market = bool(derive_market(reader, draft)) if changes.everything or changes.postings else False
-    if changes.everything or courses or market:
+    derive_course_skills(reader, draft, changes.everything or changes.taxonomies or bool(courses))
+    market = (
+        bool(derive_market(reader, draft)) if changes.everything or changes.postings or changes.taxonomies else False
+    )
+    if changes.everything or changes.supports or courses or market:
         courses |= set(map(_code_of, derive_supports(reader, draft)))
         derive_relevance(reader, draft)
     standards = bool(_derive_standards(reader, draft))

@@ -1,0 +1,5 @@
+"""Commands that link text to skills."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""Commands for job titles."""
+
+import click
+
+COMMANDS: list[click.Command] = []

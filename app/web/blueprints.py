@@ -1,0 +1,22 @@
+"""Every group of pages."""
+
+from . import signing_in, sparql
+from .pages import (
+    ads,
+    advice,
+    answers,
+    catalogue,
+    comparing,
+    editing,
+    home,
+    occupations,
+    reviewing,
+    students,
+    targets,
+    titles,
+    uploads,
+)
+
+ADVISING = (home, targets, students, advice, comparing, catalogue, occupations, ads, titles)
+KEEPING = (signing_in, sparql, answers, uploads, editing, reviewing)
+BLUEPRINTS = [module.pages for module in (*KEEPING, *ADVISING)]

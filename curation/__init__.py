@@ -1,0 +1,1 @@
+"""All that asks an LLM or a reviewer."""

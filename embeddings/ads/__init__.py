@@ -1,0 +1,1 @@
+"""Finds the demands in the prose of a job ad."""

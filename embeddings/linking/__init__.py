@@ -1,0 +1,1 @@
+"""Ranks the skills of a taxonomy for a text."""

@@ -1,0 +1,1 @@
+"""Job titles as vectors, and the models that learn them."""

@@ -1,0 +1,1 @@
+"""Ontology files as Protégé saves them."""

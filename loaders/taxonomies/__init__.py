@@ -1,0 +1,1 @@
+"""The releases of O*NET, ESCO, ROME and OccO, and the crosswalks between them."""

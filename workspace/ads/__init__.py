@@ -1,0 +1,1 @@
+"""A pasted job ad as a target."""

@@ -1,0 +1,1 @@
+"""The curator's use cases: induction, review, decisions and augmentation."""

@@ -1,0 +1,47 @@
+"""A workspace's folder: its latest state to read, and commits to change it."""
+
+import os
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from ..embeddings.vectors import Progress, silent
+from ..errors import WorkspaceError
+from ..store.generations import Generations
+from .reader import Reader
+
+DEFAULT_FOLDER = "competrace-workspace"
+Location = str | os.PathLike[str]
+Files = Location | Iterable[Location]
+
+
+def paths_of(files: Files) -> list[Path]:
+    return [Path(files)] if isinstance(files, str | os.PathLike) else [Path(file) for file in files]
+
+
+class Folder:
+    def __init__(self, folder: Location | None = None, progress: Progress = silent) -> None:
+        self.folder = Path(folder or os.environ.get("COMPETRACE_WORKSPACE") or DEFAULT_FOLDER).expanduser().resolve()
+        self.generations = Generations(self.folder)
+        self.progress = progress
+        self._opened: Reader | None = None
+
+    def reader(self) -> Reader:
+        """The latest commit, which stays as it is for as long as the reader is kept."""
+        opened = self._opened
+        if opened is None or opened.view.generation != self.generations.current():
+            snapshot = self.generations.open()
+            if snapshot is None:
+                raise WorkspaceError(
+                    f"Nothing is loaded in {self.folder}. Start with `competrace load`, or name another --workspace."
+                )
+            opened = self._opened = Reader(snapshot, self.folder, self.progress)
+        return opened
+
+    def commit(self, summary: Callable[[], str], **how: Any) -> str | None:
+        from .commit import commit
+
+        try:
+            return commit(self.generations, self.progress, summary, **how)
+        except OSError as error:
+            raise WorkspaceError(f"{self.folder} could not be written: {error}. It is as it was before.") from error

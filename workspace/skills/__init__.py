@@ -1,0 +1,1 @@
+"""Linking text to the skills of a taxonomy."""

@@ -1,0 +1,1 @@
+"""The public taxonomies in a workspace, and their occupations as targets."""

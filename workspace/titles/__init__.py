@@ -1,0 +1,1 @@
+"""Matching, relating and explaining job titles."""
