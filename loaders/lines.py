@@ -1,0 +1,29 @@
+"""A file of one text per line."""
+
+import re
+from pathlib import Path
+
+from ..errors import InputError
+from .sheets import DelimitedText, SourceFile, clean
+
+MAX_LINES = 200_000
+
+
+def read_lines(path: Path) -> list[str]:
+    """The lines that are not blank, as they were written. Of a workbook, the rows of its first sheet."""
+    source = SourceFile(path)
+    sheet = source.readings()[0][0]
+    if isinstance(sheet, DelimitedText):
+        return lines_in(sheet.text, source.name)
+    return lines_in("\n".join(" ".join(" ".join(cells).split()) for _, cells in sheet.rows()), source.name)
+
+
+def lines_in(text: str, name: str) -> list[str]:
+    if "\0" in text:
+        raise InputError(f"{name} is not a text file.\nSave it as plain text, with one text per line.")
+    lines = [line.lstrip("\ufeff").strip() for line in re.findall(r"[^\r\n]+", text) if clean(line)]
+    if not lines:
+        raise InputError(f"{name} is empty.\nGive it one text per line.")
+    if len(lines) > MAX_LINES:
+        raise InputError(f"{name} has {len(lines):,} lines, and the limit is {MAX_LINES:,}.\nSplit it into parts.")
+    return lines
