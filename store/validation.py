@@ -1,6 +1,7 @@
 """SHACL validation against shapes/: pyshifty for speed, pyshacl as the reference."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
@@ -67,10 +68,14 @@ def _neighbours(lines: list[str], nodes: list[Iri]) -> list[Iri]:
     return list(map(Iri, linked.difference(nodes)))
 
 
+def _hierarchy(view: View) -> bytes:
+    return b"".join(view.construct("internal/hierarchy", graph) for graph in ("vocabulary", "backbone"))
+
+
 def _from_store(view: View, nodes: list[Iri]) -> bytes:
     own = view.construct("internal/lines_about", subject=nodes)
     types = view.construct("internal/types", node=_neighbours(lines_of(own), nodes))
-    return own + types + view.construct("internal/hierarchy")
+    return own + types + _hierarchy(view)
 
 
 def _from_memory(whole: dict[str, list[str]], hierarchy: bytes, nodes: list[Iri]) -> bytes:
@@ -108,11 +113,27 @@ def require_conformance(draft: Draft, progress: Progress) -> None:
     """Check what the draft touched, and whatever still points to something that it removed."""
     nodes = set[Iri]().union(*draft.touched.values())
     if draft.whole is not None:
-        hierarchy = b"".join(draft.construct("internal/hierarchy", graph) for graph in ("vocabulary", "backbone"))
-        describe = partial(_from_memory, draft.whole, hierarchy)
+        describe = partial(_from_memory, draft.whole, _hierarchy(draft))
     else:
         nodes |= {Iri(row.node) for row in draft.select("internal/referrers", removed=draft.untyped)}
         describe = partial(_from_store, draft)
-    if found := _check(nodes, describe, _fast, progress):
+    _refuse(_check(nodes, describe, _fast, progress))
+
+
+def require_whole_nodes_conform(draft: Draft, graphs: Mapping[str, Collection[str]], progress: Progress) -> None:
+    """Check from memory, while they are being written, graphs that together hold all that is said of their subjects."""
+    constrained = {name.decode() for name in _constrained_properties()}
+    whole: dict[str, list[str]] = defaultdict(list)
+    for line in (line for lines in graphs.values() for line in lines):
+        subject, predicate, _ = line.split(" ", 2)
+        if predicate in constrained:
+            whole[subject[1:-1]].append(line)
+    _refuse(_check(list(map(Iri, whole)), partial(_from_memory, whole, _hierarchy(draft)), _fast, progress))
+    for graph in graphs.keys() & draft.touched.keys():
+        draft.touched[graph].clear()
+
+
+def _refuse(found: list[Violation]) -> None:
+    if found:
         listed = "".join(f"\n  {node}: {message}" for node, message in found[:10])
         raise ShapeError(f"The change breaks the shapes in {len(found)} places, so nothing was stored.{listed}")

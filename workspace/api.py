@@ -78,6 +78,11 @@ class Workspace(Folder):
         courses: Files = (),
         transcripts: Files = (),
         ontology: Files = (),
+        onet: Files = (),
+        esco: Files = (),
+        rome: Files = (),
+        occo: Files = (),
+        crosswalk: Files = (),
         columns: Mapping[str, str] | None = None,
         institution: str | None = None,
         grade_scale: str = "letter",
@@ -98,6 +103,12 @@ class Workspace(Folder):
             from .ontology.loading import OntologyLoad
 
             parts.append(OntologyLoad(ontology_files, self))
+        given = {"onet": onet, "esco": esco, "rome": rome, "occo": occo, "crosswalk": crosswalk}
+        releases = {kind: paths_of(files) for kind, files in given.items()}
+        if any(releases.values()):
+            from .taxonomies.loading import TaxonomyLoad
+
+            parts.append(TaxonomyLoad(releases, replace, self.progress))
         load = Load(
             paths_of(postings), paths_of(courses), paths_of(transcripts), parts, options, encoder, standard_credits
         )
@@ -114,7 +125,7 @@ class Workspace(Folder):
             adjust=load.adjust,
             files=report.files,
         )
-        load.note_unjoined(self.reader().view)
+        load.conclude(self.reader().view)
         return report
 
     def load_example(self) -> "LoadReport":

@@ -58,6 +58,9 @@ class Part(Protocol):
     def write(self, draft: Draft, tally: Tally, changes: Changes) -> None:
         """Store and count what differs, and mark in `changes` what must be derived again."""
 
+    def conclude(self, tally: Tally) -> None:
+        """Add notes, after the commit."""
+
 
 class Load:
     def __init__(
@@ -71,7 +74,7 @@ class Load:
         standard_credits: float | None = None,
     ) -> None:
         if not (postings or courses or transcripts or parts or encoder or standard_credits):
-            raise InputError("Name something to load: --postings, --courses or --transcripts.")
+            raise InputError("Name something to load: --postings, --courses, --transcripts, --ontology or a taxonomy.")
         if standard_credits is not None and not 0 < standard_credits <= MAX_CREDITS:
             raise InputError(f"--standard-credits must be above 0 and at most {MAX_CREDITS}.")
         self._encoder = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder) if encoder else None
@@ -166,7 +169,12 @@ class Load:
             part.write(draft, self.report.tally, changes)
         return changes
 
-    def note_unjoined(self, view: View) -> None:
+    def conclude(self, view: View) -> None:
+        for part in self._parts:
+            part.conclude(self.report.tally)
+        self._note_unjoined(view)
+
+    def _note_unjoined(self, view: View) -> None:
         """A catalogue under one institution's name does nothing for transcripts under another's."""
         if not self.institutions:
             return

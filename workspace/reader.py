@@ -64,6 +64,15 @@ class Reader:
         return Vectors(self.root / "vectors", self.settings.encoder, self.progress, saves=not self._leaves_no_trace)
 
     @cached_property
+    def public_vectors(self) -> Vectors:
+        """For the text of taxonomies and catalogues, whose vectors are kept even where a visitor's are not."""
+        return (
+            Vectors(self.root / "vectors", self.settings.encoder, self.progress)
+            if self._leaves_no_trace
+            else self.vectors
+        )
+
+    @cached_property
     def branches(self) -> dict[str, Branch]:
         return read_branches(self.view)
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 ACTIONS = ("added", "changed", "removed", "unchanged")
 SHOWN_DETAILS = {"added": 3, "changed": 20, "removed": 20}
+UNITS = {"ontology": "axioms", "OccO": "triples"}
 DEMO_FOLDER = "competrace-demo"
 files = partial(click.option, multiple=True, metavar="FILE")
 
@@ -36,6 +37,11 @@ def _columns(context: click.Context, parameter: click.Parameter, given: tuple[st
 @files("--postings", help="Job postings with skill lists.")
 @files("--courses", help="A course catalogue.")
 @files("--transcripts", help="Students' courses and grades.")
+@files("--onet", help="The O*NET database, text or Excel: its archive or folder.")
+@files("--esco", help="An ESCO archive or folder, as CSV.")
+@files("--rome", help="ROME's CSV archive or folder, or its JSON tree.")
+@files("--occo", help="occo.owl, or OccO's source archive or folder.")
+@files("--crosswalk", help="ESCO's crosswalk to O*NET or to ROME.")
 @files("--ontology", help="A backbone or glossary, as Protégé saved it.")
 @click.option(
     "--column", "columns", multiple=True, metavar="FIELD=HEADER[+HEADER]", callback=_columns, help="Name a column."
@@ -56,7 +62,7 @@ def _columns(context: click.Context, parameter: click.Parameter, given: tuple[st
 @click.option(
     "--replace",
     is_flag=True,
-    help="Start the given kinds afresh: these institutions' courses or transcripts, or all postings.",
+    help="Start the given kinds afresh: these institutions' courses or transcripts, all postings, or these taxonomies.",
 )
 @click.option("--dry-run", is_flag=True, help="Show what would be added, changed and removed, and stop.")
 @click.option(
@@ -68,7 +74,7 @@ def _columns(context: click.Context, parameter: click.Parameter, given: tuple[st
 )
 @in_workspace
 def load(workspace: Workspace, report_file: Path | None, **options: Any) -> None:
-    """Load CSV, TSV or Excel files, validate and rescore, in one commit."""
+    """Load records, taxonomies or an ontology, validate and rescore, in one commit."""
     if report_file:
         _require_writable_report(report_file)
     report = workspace.load(skip_bad_rows=report_file is not None, **options)
@@ -94,11 +100,9 @@ def _require_writable_report(path: Path) -> None:
 def _show_report(report: "LoadReport", dry_run: bool) -> None:
     for file in report.files:
         counts = f"{file.loaded:,} loaded, {file.merged:,} merged, {len(file.refusals):,} refused"
-        click.echo(f"{file.file}: {file.rows:,} rows of {file.kind}: {counts}")
-        click.echo(
-            "  columns: "
-            + ", ".join(field if field == name else f"{field}={name}" for field, name in file.columns.items())
-        )
+        click.echo(f"{file.file}: {file.rows:,} {UNITS.get(file.kind, 'rows')} of {file.kind}: {counts}")
+        if named := [field if field == name else f"{field}={name}" for field, name in file.columns.items()]:
+            click.echo(f"  columns: {', '.join(named)}")
         if file.ignored_columns:
             click.echo(
                 "  not read: "

@@ -20,6 +20,8 @@ class Changes:
     postings: bool = False
     catalogue: bool = False
     supports: bool = False
+    backbone: bool = False
+    glossary: bool = False
     taxonomies: bool = False
     listed_courses: set[Iri] = field(default_factory=set)
     transcripts: dict[Iri, Transcript] = field(default_factory=dict)
@@ -27,6 +29,7 @@ class Changes:
 
 
 def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
+    changes.everything |= changes.backbone or changes.glossary
     courses = _derive_courses(reader, draft) if _courses_may_differ(reader, changes) else set()
     derive_course_skills(reader, draft, changes.everything or changes.taxonomies or bool(courses))
     market = (

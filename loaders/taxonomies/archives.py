@@ -1,0 +1,105 @@
+"""The files of a release, from an archive, a folder or one file."""
+
+import hashlib
+import re
+import zipfile
+import zlib
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+
+from ...errors import InputError
+from ..sheets import MAX_MEGABYTES, SourceFile, clean
+
+MAX_FILES = 2000
+
+
+class Member(SourceFile):
+    """One file of a release, read when it is first used."""
+
+    def __init__(self, name: str, read: Callable[[], bytes]) -> None:
+        self.name, self._read = clean(name.encode(errors="replace").decode()), read
+        self.stem, self.suffix = PurePosixPath(self.name).stem, PurePosixPath(self.name).suffix.lower()
+
+    def open(self) -> bytes:
+        try:
+            self._content = self._read()
+        except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
+            raise InputError(f"{self.name} cannot be read: {error}. Nothing was loaded.\nDownload it again.") from error
+        self.sha256 = hashlib.sha256(self._content).hexdigest()
+        return self._content
+
+    def text(self, legacy_encoding: str) -> str:
+        from bs4.dammit import UnicodeDammit
+
+        return UnicodeDammit(self.open(), user_encodings=["utf-8", legacy_encoding]).unicode_markup or ""
+
+
+@dataclass
+class Archive:
+    """`place` is the archive's name and those of the folders in or just above it, where a version may stand."""
+
+    name: str
+    place: str
+    members: list[Member]
+
+    def version(self, pattern: str) -> str:
+        found = re.search(pattern, self.place, re.IGNORECASE)
+        return ".".join(found.groups()) if found else ""
+
+
+def archives_at(path: Path) -> list[Archive]:
+    """A folder may hold loose files, archives or both, at any depth. Links that lead out of it are not followed."""
+    try:
+        if not path.is_dir():
+            return [_zipped(path) if path.suffix.lower() == ".zip" else _loose(path.name, path.parent, [path])]
+        root = path.resolve()
+        files = sorted(
+            file
+            for file in root.rglob("*")
+            if file.is_file() and file.resolve().is_relative_to(root) and _is_content(file.relative_to(root).parts)
+        )
+        _refuse_above_limits(path.name, [file.stat().st_size for file in files])
+        loose: dict[Path, list[Path]] = defaultdict(list)
+        for file in files:
+            if file.suffix.lower() != ".zip":
+                loose[file.parent].append(file)
+        zipped = [_zipped(file) for file in files if file.suffix.lower() == ".zip"]
+        return [*zipped, *(_loose(folder.name, folder, own) for folder, own in loose.items())]
+    except (OSError, zipfile.BadZipFile) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"{path} cannot be read: {reason}. Nothing was loaded.") from error
+
+
+def _is_content(parts: tuple[str, ...]) -> bool:
+    """Not what a file manager or a spreadsheet leaves beside it."""
+    return not any(part.startswith((".", "__MACOSX", "~$")) for part in parts)
+
+
+def _loose(name: str, folder: Path, files: list[Path]) -> Archive:
+    _refuse_above_limits(name, [file.stat().st_size for file in files])
+    place = f"{name} {folder.resolve().name}"
+    return Archive(name, place, [Member(file.name, file.read_bytes) for file in files])
+
+
+def _zipped(path: Path) -> Archive:
+    archive = zipfile.ZipFile(path)
+    entries = {
+        PurePosixPath(entry.filename.replace("\\", "/")): entry for entry in archive.infolist() if not entry.is_dir()
+    }
+    _refuse_above_limits(path.name, [entry.file_size for entry in entries.values()])
+    members = [
+        Member(name.name, partial(archive.read, entry)) for name, entry in entries.items() if _is_content(name.parts)
+    ]
+    folders = sorted({str(name.parent) for name in entries})
+    return Archive(path.name, " ".join([path.name, *folders, path.resolve().parent.name]), members)
+
+
+def _refuse_above_limits(name: str, sizes: list[int]) -> None:
+    if len(sizes) > MAX_FILES or sum(sizes) > MAX_MEGABYTES * 2**20:
+        raise InputError(
+            f"{name} holds more than {MAX_FILES:,} files or {MAX_MEGABYTES} MB. Nothing was loaded.\n"
+            "Name the release's own archive or folder."
+        )

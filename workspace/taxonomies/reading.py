@@ -1,0 +1,191 @@
+"""The loaded taxonomies, read into memory a scheme at a time. Each function remembers its result for the reader."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from functools import wraps
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
+
+from ...loaders.taxonomies.schemes import SCHEMES
+from ...store.terms import PREFIXES, Iri, ct, local_name
+from ..arrays import cached_json
+from ..reader import Reader
+from .stored_parts import StoredPart, stored_parts
+
+ENGLISH = "en"
+SKOS, TYPE = PREFIXES["skos"], Iri(PREFIXES["rdf"] + "type")
+SKILL_KINDS = ("TaxonomySkill", "MacroSkill", "Knowledge", "Technology", "Ability")
+IMPORTANT = 3.0
+P, T = ParamSpec("P"), TypeVar("T")
+
+
+class Concept(NamedTuple):
+    """`kind` is the name of its ct: class, and `language` that of its label."""
+
+    iri: Iri
+    scheme: str
+    kind: str
+    code: str
+    label: str
+    alt_labels: tuple[str, ...]
+    description: str
+    language: str
+
+
+class Need(NamedTuple):
+    occupation: Iri
+    skill: Iri
+    essential: bool
+
+
+class Rating(NamedTuple):
+    occupation: Iri
+    element: Iri
+    importance: float
+    level: float | None
+
+
+def remembered(read: Callable[Concatenate[Reader, P], T]) -> Callable[Concatenate[Reader, P], T]:
+    @wraps(read)
+    def recall(reader: Reader, /, *arguments: P.args, **named: P.kwargs) -> T:
+        return reader.once(read, *cast(Any, arguments), *cast(Any, named).values())
+
+    return recall
+
+
+def best_language(available: Collection[str], wanted: str) -> str:
+    """The one rule for labels: the reader's language, or else English, or else the first in the alphabet."""
+    return next((language for language in (wanted, ENGLISH) if language in available), min(available, default=""))
+
+
+@remembered
+def parts(reader: Reader) -> dict[str, StoredPart]:
+    return stored_parts(reader.view)
+
+
+def _parts_of(reader: Reader, scheme: str) -> list[StoredPart]:
+    return [part for part in parts(reader).values() if part.scheme == scheme]
+
+
+def schemes(reader: Reader) -> list[str]:
+    return [scheme for scheme in SCHEMES if _parts_of(reader, scheme)]
+
+
+def languages(reader: Reader, scheme: str) -> list[str]:
+    return sorted({part.language for part in _parts_of(reader, scheme)} - {""})
+
+
+def version(reader: Reader, scheme: str) -> str:
+    return " ".join(f"{part.graph} {part.digest}" for part in _parts_of(reader, scheme))
+
+
+def _statements(reader: Reader, scheme: str, properties: list[str]) -> Iterator[tuple[str, str, str, str]]:
+    """Subject, the property's local name, value and language."""
+    for part in _parts_of(reader, scheme):
+        if part.graph != "occo/ontology":
+            for subject, name, value in reader.view.select(
+                "internal/values_of", part.graph, property=map(Iri, properties)
+            ):
+                yield subject, local_name(name), value, part.language
+
+
+def _table(reader: Reader, scheme: str, name: str, build: Callable[[], Any]) -> Any:
+    return cached_json(reader, f"{scheme}-{name}", version(reader, scheme), build)
+
+
+@remembered
+def _all_concepts(reader: Reader, scheme: str, language: str) -> list[Concept]:
+    texts: dict[str, dict[str, dict[str, list[str]]]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
+    facts: dict[str, dict[str, str]] = defaultdict(dict)
+    properties = [
+        TYPE,
+        ct("reportedTitle"),
+        *(SKOS + name for name in ("notation", "prefLabel", "altLabel", "definition")),
+    ]
+    for subject, name, value, tag in _statements(reader, scheme, properties):
+        if name in ("type", "notation"):
+            if value != ct("Rating"):
+                facts[subject][name] = local_name(value) if name == "type" else value
+        else:
+            texts[subject]["altLabel" if name == "reportedTitle" else name][tag].append(value)
+    found = []
+    for iri in sorted(iri for iri, own in facts.items() if "type" in own and "prefLabel" in texts[iri]):
+        labels, others, definitions = (texts[iri][name] for name in ("prefLabel", "altLabel", "definition"))
+        tag = best_language(labels, language)
+        description = min(definitions.get(best_language(definitions, language), [""]))
+        kind, code = facts[iri]["type"], facts[iri].get("notation", "")
+        found.append(
+            Concept(Iri(iri), scheme, kind, code, min(labels[tag]), tuple(sorted(set(others[tag]))), description, tag)
+        )
+    return found
+
+
+@remembered
+def _concepts(reader: Reader, scheme: str, kinds: tuple[str, ...], language: str) -> dict[Iri, Concept]:
+    def build() -> list[Concept]:
+        return [concept for concept in _all_concepts(reader, scheme, language) if concept.kind in kinds]
+
+    rows = _table(reader, scheme, "-".join((*kinds, language)), build)
+    return {
+        (iri := Iri(row[0])): Concept(iri, row[1], row[2], row[3], row[4], tuple(row[5]), row[6], row[7])
+        for row in rows
+    }
+
+
+def concepts(reader: Reader, scheme: str, kinds: tuple[str, ...], language: str = ENGLISH) -> dict[Iri, Concept]:
+    """In the order of their IRIs."""
+    return _concepts(reader, scheme, kinds, best_language(languages(reader, scheme), language))
+
+
+def occupations(reader: Reader, scheme: str, language: str = ENGLISH) -> dict[Iri, Concept]:
+    return concepts(reader, scheme, ("Occupation",), language)
+
+
+def skills(reader: Reader, scheme: str, language: str = ENGLISH) -> dict[Iri, Concept]:
+    return concepts(reader, scheme, SKILL_KINDS, language)
+
+
+@remembered
+def values(reader: Reader, scheme: str, name: str) -> dict[Iri, list[Iri]]:
+    """By subject, the values of one property, such as ct:neighbour."""
+
+    def build() -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for subject, _, value, _ in sorted(_statements(reader, scheme, [name])):
+            found[subject].append(value)
+        return found
+
+    return _table(reader, scheme, local_name(name), build)
+
+
+def broader(reader: Reader, scheme: str) -> dict[Iri, list[Iri]]:
+    return values(reader, scheme, SKOS + "broader")
+
+
+@remembered
+def ratings(reader: Reader, graph: str) -> list[Rating]:
+    """Those of one of O*NET's files that are relevant and not suppressed."""
+    rows = _table(reader, "onet", local_name(graph), lambda: sorted(reader.view.select("internal/onet_ratings", graph)))
+    return [
+        Rating(occupation, element, float(importance), float(level) if level else None)
+        for occupation, element, importance, level in rows
+    ]
+
+
+@remembered
+def needs(reader: Reader, scheme: str) -> list[Need]:
+    """Between defined occupations and skills. What O*NET rates as important is essential."""
+    found = {
+        (occupation, skill): essential
+        for essential, name in ((False, "optional"), (True, "essential"))
+        for occupation, own in values(reader, scheme, ct(name)).items()
+        for skill in own
+    }
+    if scheme == "onet":
+        rated = (rating for name in ("knowledge", "skills", "abilities") for rating in ratings(reader, f"onet/{name}"))
+        found |= {(rating.occupation, rating.element): True for rating in rated if rating.importance >= IMPORTANT}
+    jobs, known = occupations(reader, scheme), skills(reader, scheme)
+    return [
+        Need(jobs[job].iri, known[skill].iri, essential)
+        for (job, skill), essential in sorted(found.items())
+        if job in jobs and skill in known
+    ]
