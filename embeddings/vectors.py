@@ -48,6 +48,18 @@ class Vectors:
 
     def of(self, texts: Sequence[str], task: str = "Encoding text") -> Matrix:
         """A row per text; `texts` may not be empty."""
+        return unit(self._raw(texts, task).astype(float))
+
+    def compact(self, texts: Sequence[str], task: str) -> NDArray[np.float32]:
+        """As `of`, in half the memory."""
+        raw = self._raw(texts, task)
+        return raw / np.sqrt(np.einsum("ij,ij->i", raw, raw))[:, None]
+
+    def passing(self, texts: Sequence[str]) -> Matrix:
+        """As `of`, for texts that are too many or too private to keep: the cache is neither read nor written."""
+        return unit(np.array(list(self._encoder.encode(texts)), dtype=float))
+
+    def _raw(self, texts: Sequence[str], task: str) -> NDArray[np.float32]:
         self.file.parent.mkdir(parents=True, exist_ok=True)
         try:
             found = self._fetch(texts, task)
@@ -57,7 +69,7 @@ class Vectors:
             self.file.unlink()
             found = self._fetch(texts, task)
         packed = b"".join(found[text] for text in texts)
-        return unit(np.frombuffer(packed, dtype="<f4").reshape(len(texts), -1).astype(float))
+        return np.frombuffer(packed, dtype="<f4").reshape(len(texts), -1)
 
     def _fetch(self, texts: Sequence[str], task: str) -> dict[str, bytes]:
         keys = {text: hashlib.blake2b(text.encode(), digest_size=16).digest() for text in texts}

@@ -1,0 +1,126 @@
+"""A taxonomy's skills as arrays: all that linking needs of them, in a form that is read in a moment."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..vectors import Vectors, unit
+from .wording import root_codes
+
+FORMAT = "1"
+FEW_LABELS = 3
+QUALIFIER = re.compile(r"(?<=\S)\s+\(.*\)$")
+Rows = NDArray[np.float32]
+Numbers = NDArray[np.intp]
+
+
+class Described(Protocol):
+    @property
+    def iri(self) -> str: ...
+    @property
+    def label(self) -> str: ...
+    @property
+    def alt_labels(self) -> tuple[str, ...]: ...
+    @property
+    def description(self) -> str: ...
+
+
+class Entry(NamedTuple):
+    iri: str
+    label: str
+
+
+def build_index(
+    skills: Sequence[Described], needs: Sequence[tuple[str, str]], vectors: Vectors, task: str
+) -> dict[str, np.ndarray]:
+    """`needs` pairs occupations with the IRIs of their skills."""
+    names = [list(dict.fromkeys((skill.label, _plain(skill.label), *skill.alt_labels))) for skill in skills]
+    descriptions = {
+        number: skill.description
+        for number, skill in enumerate(skills)
+        if skill.description and len(skill.alt_labels) < FEW_LABELS
+    }
+    counts = np.array([len(own) for own in names])
+    starts = np.concatenate([[0], counts.cumsum()])
+    encoded = vectors.compact([*(name for own in names for name in own), *descriptions.values()], task)
+    labels, preferred = encoded[: starts[-1]], encoded[starts[:-1]]
+    centres = preferred + unit(np.add.reduceat(labels, starts[:-1]) - preferred * (counts > 1)[:, None])
+    centres[list(descriptions)] += encoded[starts[-1] :]
+    mean = unit(centres).mean(axis=0) * len(skills) / (len(skills) + 100)
+    centres = unit(unit(centres) - mean)
+    labels -= mean
+    labels /= np.linalg.norm(labels, axis=1, keepdims=True)
+    return {
+        "entries": np.frombuffer(json.dumps([(skill.iri, skill.label) for skill in skills]).encode(), np.uint8),
+        "mean": mean,
+        "centres": centres,
+        "labels": labels.astype(np.float16),
+        "label_starts": starts,
+        "breadth": _breadth(centres, {skill.iri: number for number, skill in enumerate(skills)}, needs),
+        **_roots(skills),
+    }
+
+
+def _plain(label: str) -> str:
+    """An ad says "Java", and not "Java (computer programming)"."""
+    return QUALIFIER.sub("", label)
+
+
+def _breadth(centres: np.ndarray, number_of: Mapping[str, int], needs: Sequence[tuple[str, str]]) -> np.ndarray:
+    """How unlike one another the occupations are that need a skill, from 0 to 1. An occupation is the sum of its skills."""
+    from scipy.sparse import csr_array
+
+    if not needs:
+        return np.zeros(len(centres))
+    _, occupations = np.unique([occupation for occupation, _ in needs], return_inverse=True)
+    places = (occupations, [number_of[skill] for _, skill in needs])
+    graph = csr_array((np.ones(len(needs)), places), shape=(occupations.max() + 1, len(centres)))
+    degree = graph.sum(axis=0)
+    breadth = 1 - np.linalg.norm(graph.T @ unit(graph @ centres), axis=1) / np.maximum(degree, 1)
+    return np.where(degree > 0, breadth, np.quantile(breadth[degree > 0], 0.9))
+
+
+def _roots(skills: Sequence[Described]) -> dict[str, np.ndarray]:
+    """The word roots of each preferred label, each with its share of the label: rare roots have more."""
+    frequency = Counter(
+        root for skill in skills for root in root_codes(" ; ".join((skill.label, *skill.alt_labels, skill.description)))
+    )
+    pairs = [(number, root) for number, skill in enumerate(skills) for root in sorted(root_codes(_plain(skill.label)))]
+    owners, roots = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
+    rarity = np.log((len(skills) + 1) / np.array([frequency[root] for root in roots.tolist()]))
+    return {"root_owners": owners, "roots": roots, "root_shares": rarity / np.bincount(owners, rarity)[owners]}
+
+
+class SkillIndex:
+    def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
+        self._arrays = arrays
+        self.centres: Rows = arrays["centres"]
+        self.breadth = arrays["breadth"]
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return list(map(Entry._make, json.loads(self._arrays["entries"].tobytes())))
+
+    def centred(self, vectors: np.ndarray) -> Rows:
+        """Without what all skills have in common, which would otherwise dominate each cosine."""
+        return unit(vectors - self._arrays["mean"]).astype(np.float32)
+
+    def nearest_labels(self, vectors: Rows, skills: Numbers) -> Rows:
+        """Per vector and skill, the cosine of the skill's nearest label."""
+        starts = self._arrays["label_starts"]
+        counts = starts[skills + 1] - starts[skills]
+        offsets = counts.cumsum() - counts
+        rows = np.repeat(starts[skills] - offsets, counts) + np.arange(counts.sum())
+        return np.maximum.reduceat(vectors @ self._arrays["labels"][rows].astype(np.float32).T, offsets, axis=1)
+
+    def worded(self, text: str) -> NDArray[np.float64]:
+        """Per skill, how much of its preferred label the text has, word by word."""
+        present = np.isin(self._arrays["roots"], list(root_codes(text)))
+        owners, shares = self._arrays["root_owners"][present], self._arrays["root_shares"][present]
+        return np.bincount(owners, shares, len(self.centres)).astype(float)

@@ -1,0 +1,45 @@
+"""`skills link`."""
+
+from collections.abc import Sequence
+
+from ...errors import InputError
+from ...loaders.sheets import clean
+from ...loaders.taxonomies.schemes import SCHEMES
+from ..answer import Answer
+from ..reader import Reader
+from .linkers import linker, scheme_with_skills
+
+MAX_CHARACTERS = 20_000
+MAX_ROWS = 2_000_000
+
+
+def cleaned(texts: Sequence[str]) -> list[str]:
+    for number, text in enumerate(texts, 1):
+        name = "The text" if len(texts) == 1 else f"Text {number:,}"
+        if len(text) > MAX_CHARACTERS:
+            raise InputError(f"{name} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Split it.")
+        if not clean(text):
+            raise InputError(f"{name} is empty.")
+    return [clean(text.encode(errors="replace").decode()) for text in texts]
+
+
+def link_texts(reader: Reader, texts: Sequence[str], scheme: str | None, language: str, top: int) -> Answer:
+    if top < 0:
+        raise InputError("top is a number of rows per text, or 0 for all.")
+    queries, scheme = cleaned(texts), scheme_with_skills(reader, scheme)
+    ranker = linker(reader, scheme, language)
+    skills = len(ranker.index.centres)
+    if (rows := len(texts) * min(top or skills, skills)) > MAX_ROWS:
+        raise InputError(f"That would be {rows:,} rows, and the limit is {MAX_ROWS:,}. Give a smaller --top.")
+    found = ranker.link(queries, top, reader.progress)
+    unmatched = sum(not matches[0].fits for matches in found)
+    which = "this text" if len(texts) == 1 else f"{unmatched:,} of the {len(texts):,} texts"
+    return Answer(
+        "query rank uri label score fits span",
+        (
+            (text, rank, match.iri, match.label, match.score, match.fits, match.span)
+            for text, matches in zip(texts, found)
+            for rank, match in enumerate(matches, 1)
+        ),
+        [f"No skill of {SCHEMES[scheme].label} fits {which}. The nearest are shown."] if unmatched else [],
+    )
