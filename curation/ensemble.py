@@ -1,0 +1,141 @@
+"""Puts the same prompts to several models, independently, and keeps every exchange."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Sequence
+from queue import SimpleQueue
+from threading import Event, Thread
+from typing import NamedTuple
+
+from ..embeddings.vectors import Progress, silent
+from ..errors import InputError
+from ..store.terms import Iri, ct, describe, mint
+from .client import Client, ModelError, Reply
+from .clock import stamp, time_literal
+from .journal import Journal
+from .models import Model
+from .prompting import Prompt, short_hash, without_wrapping
+from .voting import Ballot, Vote
+
+FAILURES_IN_A_ROW = 3
+SHOWN_CHARACTERS = 120
+
+
+class Exchange(NamedTuple):
+    model: str
+    prompt: Prompt
+    reply: Reply
+    time: str
+
+    @property
+    def iri(self) -> Iri:
+        return mint("answer", self.prompt.digest, short_hash(self.model, self.time))
+
+    @property
+    def prompt_iri(self) -> Iri:
+        return mint("prompt", self.prompt.digest)
+
+    @property
+    def answer(self) -> str:
+        return without_wrapping(self.reply.text)
+
+    def spoilt_vote(self) -> Vote:
+        ballot = Ballot.FAILED if self.reply.failure else Ballot.MALFORMED
+        text = self.reply.failure or textwrap.shorten(self.answer, SHOWN_CHARACTERS, placeholder="…")
+        return Vote(self.model, ballot, Iri(), text, self.iri)
+
+    def triples(self) -> list[str]:
+        prompt = describe(self.prompt_iri, a=ct("Prompt"), promptFile=self.prompt.template, promptText=self.prompt.text)
+        return prompt + describe(
+            self.iri,
+            a=ct("Answer"),
+            prompt=self.prompt_iri,
+            modelName=self.model,
+            servedBy=self.reply.served_by,
+            answerText=self.reply.text,
+            failure=self.reply.failure,
+            tokenCount=self.reply.tokens,
+            cutOff=self.reply.cut_off or None,
+            endedAtTime=time_literal(self.time),
+        )
+
+
+class Ensemble:
+    """A failure is never journalled, so the next run asks again. A model that keeps failing is left alone."""
+
+    def __init__(self, models: Sequence[Model], journal: Journal, progress: Progress = silent) -> None:
+        self.names = [model.name for model in models]
+        if not models or len(set(self.names)) < len(models):
+            raise InputError("Name at least one model, and each only once: every model has one vote.")
+        self._clients = [Client(model) for model in models]
+        self._journal, self._progress = journal, progress
+        self._failing = dict.fromkeys(self.names, 0)
+        self.exchanges: list[Exchange] = []
+        self._asked: list[Exchange] = []
+
+    def ask(self, task: str, prompts: Sequence[Prompt]) -> list[list[Exchange]]:
+        """Per prompt, an exchange per model. Servers work side by side, each on one question at a time."""
+        distinct = {prompt.digest: prompt for prompt in prompts}
+        arrivals: SimpleQueue[Exchange | Exception] = SimpleQueue()
+        stop = Event()
+
+        def work(url: str) -> None:
+            try:
+                for client in (client for client in self._clients if client.model.url == url):
+                    for prompt in distinct.values():
+                        if not stop.is_set():
+                            arrivals.put(self._exchange(client, prompt))
+            except Exception as error:
+                arrivals.put(error)
+
+        for url in {client.model.url for client in self._clients}:
+            Thread(target=work, args=(url,), daemon=True).start()
+        found: dict[tuple[str, str], Exchange] = {}
+        total = len(distinct) * len(self.names)
+        try:
+            while len(found) < total:
+                self._progress(task, len(found), total)
+                arrived = arrivals.get()
+                if isinstance(arrived, Exception):
+                    raise arrived
+                found[arrived.prompt.digest, arrived.model] = arrived
+        finally:
+            stop.set()
+            self._progress(task, total, total)
+        self.exchanges += found.values()
+        if self.exchanges and all(exchange.reply.failure for exchange in self.exchanges):
+            raise ModelError("\n".join(["No model answered, so nothing was stored.", *self.failures()]))
+        return [[found[prompt.digest, name] for name in self.names] for prompt in prompts]
+
+    def failures(self) -> list[str]:
+        failed = [exchange for exchange in self.exchanges if exchange.reply.failure]
+        first = {exchange.model: exchange.reply.failure for exchange in reversed(failed)}
+        counts = Counter(exchange.model for exchange in failed)
+        return [f"{name} failed on {count:,} of its prompts ({first[name]})." for name, count in sorted(counts.items())]
+
+    def notes(self) -> list[str]:
+        """What the run cost, and what went wrong."""
+        paid = [exchange.reply for exchange in self._asked if not exchange.reply.failure]
+        recalled = sum(not exchange.reply.failure for exchange in self.exchanges) - len(paid)
+        tokens = sum(reply.tokens or 0 for reply in paid)
+        notes = [f"Answers: {len(paid):,} new ({tokens:,} tokens), {recalled:,} from the journal.", *self.failures()]
+        if self.failures():
+            notes.append("Run the same command again to ask only for what failed.")
+        if cut := sum(exchange.reply.cut_off for exchange in self.exchanges):
+            notes.append(f"Answers that ran out of tokens: {cut:,}. A higher --max-tokens asks for them again.")
+        return notes
+
+    def _exchange(self, client: Client, prompt: Prompt) -> Exchange:
+        model = client.model
+        if recalled := self._journal.recall(model, prompt):
+            return Exchange(model.name, prompt, *recalled)
+        if self._failing[model.name] >= FAILURES_IN_A_ROW:
+            reply = Reply(failure=f"not asked, after {FAILURES_IN_A_ROW} failures in a row")
+        else:
+            reply = client.ask(prompt.text, prompt.schema)
+        self._failing[model.name] = self._failing[model.name] + 1 if reply.failure else 0
+        exchange = Exchange(model.name, prompt, reply, stamp())
+        if not reply.failure:
+            self._journal.keep(model, prompt, reply, exchange.time)
+        self._asked.append(exchange)
+        return exchange

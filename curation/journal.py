@@ -1,0 +1,44 @@
+"""Answers on disk from the moment that they arrive, so that none is paid for twice."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+from .client import Reply
+from .models import Model
+from .prompting import Prompt, short_hash
+
+
+class Journal:
+    """A file per answer, in a folder per model."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def recall(self, model: Model, prompt: Prompt) -> tuple[Reply, str] | None:
+        """The reply and its time. One that ran out of tokens is asked again once more are allowed."""
+        try:
+            entry = json.loads(self._file(model, prompt).read_bytes())
+            reply = Reply(**entry["reply"])
+            return None if reply.cut_off and model.max_tokens > entry["max_tokens"] else (reply, entry["time"])
+        except (FileNotFoundError, ValueError, KeyError, TypeError):
+            return None
+
+    def keep(self, model: Model, prompt: Prompt, reply: Reply, time: str) -> None:
+        file = self._file(model, prompt)
+        file.parent.mkdir(parents=True, exist_ok=True)
+        pending = file.with_suffix(f".{os.getpid()}")
+        pending.write_text(json.dumps({"reply": reply._asdict(), "time": time, "max_tokens": model.max_tokens}))
+        pending.replace(file)
+
+    def forget_model(self, name: str) -> None:
+        shutil.rmtree(self._folder / short_hash(name), ignore_errors=True)
+
+    def forget_prompt(self, digest: str) -> None:
+        for file in self._folder.glob(f"*/{digest}-*"):
+            file.unlink(missing_ok=True)
+
+    def _file(self, model: Model, prompt: Prompt) -> Path:
+        settings = short_hash(repr(float(model.temperature)), repr(model.schema))[:6]
+        return self._folder / short_hash(model.name) / f"{prompt.digest}-{settings}.json"

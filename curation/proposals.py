@@ -1,0 +1,166 @@
+"""What models propose for review: a run's candidates, and its items with their votes."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..store.terms import Iri, ct, describe, local_name, mint
+from ..store.view import Record, View
+from .prompting import short_hash
+from .voting import Ballot, Tally, Vote, tally
+
+
+def name_key(name: str) -> str:
+    """ "Social & Interpersonal_Skills" and "social and interpersonal" are one name."""
+    words = re.findall(r"[^\W_]+", name.casefold().replace("++", "pp").replace("#", "sharp"))
+    return "".join([word for word in words if word not in ("and", "skill", "skills")] or words)
+
+
+class Candidate(NamedTuple):
+    """`pool` is the set that it is chosen from, such as "group"."""
+
+    pool: str
+    name: str
+    definition: str
+    examples: tuple[str, ...] = ()
+    stands_for: Iri = Iri()
+    iri: Iri = Iri()
+
+
+class Item(NamedTuple):
+    """Asks which candidate of `pool` the subject belongs to or, with no pool, whether the subject itself is wanted."""
+
+    iri: Iri
+    code: str
+    question: str
+    subject: Iri
+    pool: str
+    votes: tuple[Vote, ...]
+
+    @property
+    def tally(self) -> Tally:
+        return tally(self.votes)
+
+    @property
+    def proposed(self) -> Iri:
+        return self.tally.majority if self.pool or not self.votes else self.subject
+
+
+@dataclass
+class Run:
+    """`digest` is of what was asked, so that asking the same again continues the run."""
+
+    number: int
+    purpose: str
+    digest: str
+    current: bool = True
+    candidates: dict[Iri, Candidate] = field(default_factory=dict)
+    items: dict[Iri, Item] = field(default_factory=dict)
+
+    @property
+    def iri(self) -> Iri:
+        return mint("run", str(self.number))
+
+    def pool(self, name: str) -> list[Candidate]:
+        return sorted(candidate for candidate in self.candidates.values() if candidate.pool == name)
+
+    def admit(self, candidate: Candidate) -> Candidate:
+        iri = Iri(f"{self.iri}/{candidate.pool}/{short_hash(name_key(candidate.name))[:10]}")
+        return self.candidates.setdefault(iri, candidate._replace(iri=iri))
+
+    def item_on(self, subject: Iri, pool: str) -> Item | None:
+        return self.items.get(self._item_iri(subject, pool))
+
+    def put(self, letter: str, question: str, subject: Iri, pool: str, votes: tuple[Vote, ...] = ()) -> Item:
+        """Adds an item, or gives it other votes. Its code is the letter and the next free number."""
+        iri = self._item_iri(subject, pool)
+        number = 1 + sum(item.code.startswith(letter) for item in self.items.values())
+        code = self.items[iri].code if iri in self.items else f"{letter}{number}"
+        self.items[iri] = Item(iri, code, question, subject, pool, tuple(sorted(votes)))
+        return self.items[iri]
+
+    def _item_iri(self, subject: Iri, pool: str) -> Iri:
+        return Iri(f"{subject}/{pool or 'wanted'}")
+
+    def triples(self) -> list[str]:
+        lines = describe(
+            self.iri, a=ct("Run"), number=self.number, purpose=self.purpose, digest=self.digest, current=self.current
+        )
+        for iri, candidate in self.candidates.items():
+            lines += describe(
+                iri,
+                a=ct("Candidate"),
+                inRun=self.iri,
+                pool=candidate.pool,
+                candidateName=candidate.name,
+                candidateDefinition=candidate.definition,
+                candidateExample=candidate.examples,
+                standsFor=candidate.stands_for or None,
+            )
+        return lines + [line for item in self.items.values() for line in self._item_triples(item)]
+
+    def _item_triples(self, item: Item) -> list[str]:
+        counted = item.tally
+        lines = describe(
+            item.iri,
+            a=ct("ReviewItem"),
+            inRun=self.iri,
+            identifier=item.code,
+            question=ct(item.question),
+            candidate=item.subject,
+            pool=item.pool,
+            proposed=item.proposed or None,
+            tier=ct(counted.tier),
+            agreeing=counted.agreeing,
+            modelCount=counted.models,
+            escalation=counted.escalation,
+        )
+        for vote in item.votes:
+            lines += describe(
+                f"{item.iri}/{short_hash(vote.model)[:10]}",
+                a=ct("Vote"),
+                voteOn=item.iri,
+                modelName=vote.model,
+                ballot=ct(vote.ballot),
+                choice=vote.choice or None,
+                voteText=vote.text,
+                answer=vote.answer,
+            )
+        return lines
+
+
+def read_runs(view: View) -> list[Run]:
+    """The earliest first."""
+    typed: dict[str, dict[Iri, Record]] = defaultdict(dict)
+    for iri, record in view.records("review").items():
+        typed[local_name(record.one("type"))][iri] = record
+    runs = {
+        iri: Run(
+            int(record.one("number")), record.one("purpose"), record.one("digest"), record.one("current") == "true"
+        )
+        for iri, record in typed["Run"].items()
+    }
+    for iri, record in typed["Candidate"].items():
+        runs[record.iri("inRun")].candidates[iri] = Candidate(
+            *map(record.one, ("pool", "candidateName", "candidateDefinition")),
+            record.all("candidateExample"),
+            record.iri("standsFor"),
+            iri,
+        )
+    votes: dict[str, list[Vote]] = defaultdict(list)
+    for record in typed["Vote"].values():
+        ballot = Ballot(local_name(record.one("ballot")))
+        votes[record.one("voteOn")].append(
+            Vote(record.one("modelName"), ballot, record.iri("choice"), record.one("voteText"), record.iri("answer"))
+        )
+    for iri, record in typed["ReviewItem"].items():
+        runs[record.iri("inRun")].items[iri] = Item(
+            iri,
+            record.one("identifier"),
+            local_name(record.one("question")),
+            record.iri("candidate"),
+            record.one("pool"),
+            tuple(sorted(votes[iri])),
+        )
+    return sorted(runs.values(), key=lambda run: run.number)
