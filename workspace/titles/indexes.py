@@ -1,0 +1,77 @@
+"""The loaded taxonomies as the title methods need them, laid out once and kept on disk."""
+
+from collections import defaultdict
+
+from ...embeddings.titles.cleaning import rules_digest
+from ...embeddings.titles.occupations import LAYOUT_VERSION, Arrays, Occupation, lay_out
+from ...embeddings.titles.placing import OccupationIndex
+from ...embeddings.vectors import Vectors
+from ...errors import InputError, NotFoundError
+from ...loaders.taxonomies.schemes import SCHEMES
+from ...store.terms import Iri
+from ..arrays import cached_arrays
+from ..reader import Reader
+from ..taxonomies.reading import broader, languages, needs, occupations, schemes, skills, version
+
+BY_PREFERENCE = ("esco", "onet", "rome", "occo")
+OPTIONAL_SKILL = 0.5
+
+
+def choose_scheme(reader: Reader, scheme: str | None) -> str:
+    """The named taxonomy, or else the first that is loaded of ESCO, O*NET, ROME and OccO."""
+    loaded = [name for name in BY_PREFERENCE if name in schemes(reader)]
+    wanted = scheme.lower().replace("*", "") if scheme else next(iter(loaded), None)
+    if wanted is None:
+        raise NotFoundError(
+            "No taxonomy is loaded.\nLoad one first: competrace load --esco FILE, or --onet, --rome or --occo."
+        )
+    if wanted not in SCHEMES:
+        raise InputError(f'"{scheme}" is not a taxonomy. Choose from {", ".join(SCHEMES)}.')
+    if wanted not in loaded:
+        raise NotFoundError(f"{SCHEMES[wanted].label} is not loaded.\nLoad it first: competrace load --{wanted} FILE")
+    return wanted
+
+
+def described(reader: Reader, scheme: str) -> list[Occupation]:
+    """Each occupation with its names in every loaded language."""
+    needed: dict[Iri, dict[str, float]] = defaultdict(dict)
+    for occupation, skill, essential in needs(reader, scheme):
+        needed[occupation][skill] = 1.0 if essential else OPTIONAL_SKILL
+    editions = [occupations(reader, scheme, language) for language in languages(reader, scheme)]
+    parents = broader(reader, scheme)
+    found = [
+        Occupation(
+            iri,
+            concept.code,
+            [concept.label, *(name for own in editions for name in (own[iri].label, *own[iri].alt_labels))],
+            concept.description,
+            needed[iri],
+            _lineage(iri, parents),
+        )
+        for iri, concept in occupations(reader, scheme).items()
+    ]
+    if not found:
+        raise NotFoundError(
+            f"The files loaded of {SCHEMES[scheme].label} name no occupations.\nLoad its whole release."
+        )
+    return found
+
+
+def _lineage(iri: Iri, parents: dict[Iri, list[Iri]]) -> list[Iri]:
+    found = [iri]
+    for member in found:
+        found += [parent for parent in parents.get(member, ()) if parent not in found]
+    return found
+
+
+def index_of(reader: Reader, scheme: str, vectors: Vectors) -> OccupationIndex:
+    return reader.once(_index, scheme, vectors)
+
+
+def _index(reader: Reader, scheme: str, vectors: Vectors) -> OccupationIndex:
+    def build() -> Arrays:
+        prose = [f"{skill.label} {skill.description}" for skill in skills(reader, scheme).values()]
+        return lay_out(described(reader, scheme), vectors.of, prose)
+
+    key = f"{LAYOUT_VERSION} {rules_digest()} {vectors.file.stem} {version(reader, scheme)}"
+    return OccupationIndex(cached_arrays(reader, f"titles-{scheme}", key, build))
