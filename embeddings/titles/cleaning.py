@@ -5,7 +5,6 @@ import html
 import re
 import unicodedata
 from functools import cache, lru_cache
-from os.path import commonprefix
 from pathlib import Path
 
 WORD = re.compile(r"[^\W_]+(?:[&'][^\W_]+)*[+#]*")
@@ -122,5 +121,5 @@ def _one_gender(text: str) -> str:
 
 
 def _is_feminine_of(word: str, masculine: str) -> bool:
-    stem = len(commonprefix([word, masculine]))
-    return word.endswith(("e", "a", "in", "á")) and stem >= max(3, len(masculine) - 3, len(word) - 4)
+    stem = max(3, len(masculine) - 3, len(word) - 4)
+    return word.endswith(("e", "a", "in", "á")) and word[:stem] == masculine[:stem]
