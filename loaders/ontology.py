@@ -9,7 +9,7 @@ FOLDER = Path(__file__).parent.parent / "ontology"
 BACKBONES = {"default": "backbone.ttl", "paper": "backbone-paper.ttl"}
 
 
-def built_in(backbone: str) -> dict[str, list[Path]]:
+def built_in(backbone: str = "default") -> dict[str, list[Path]]:
     """The files of each ontology graph."""
     return {
         "vocabulary": [FOLDER / "vocabulary.ttl", *sorted(FOLDER.glob("vocabulary/*.ttl"))],
@@ -18,8 +18,8 @@ def built_in(backbone: str) -> dict[str, list[Path]]:
     }
 
 
-def fingerprint(files: list[Path]) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()
+def fingerprint() -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(FOLDER.rglob("*.ttl")))).hexdigest()
 
 
 def read_ontology(files: list[Path]) -> list[str]:

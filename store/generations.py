@@ -87,7 +87,7 @@ class Generations:
             lock.release()
 
     @contextmanager
-    def draft(self) -> Iterator[Draft]:
+    def draft(self, *, publish: bool = True) -> Iterator[Draft]:
         """A clone of the current generation, published on a clean exit if it changed. Call while `writing`."""
         lineage = self.lineage()
         folder = self._folder / f"g-{uuid.uuid4().hex[:12]}"
@@ -102,7 +102,7 @@ class Generations:
             draft.store.flush()
         finally:
             draft.close()
-        if draft.touched:
+        if publish and draft.touched:
             for path in [*(folder / "store").iterdir(), folder / "store", folder, self._folder]:
                 _sync(path)
             self._publish([*lineage, folder.name][-KEPT_GENERATIONS:])

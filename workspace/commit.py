@@ -15,6 +15,8 @@ from ..store.generations import Generations
 from ..store.terms import PREFIXES, ct, describe, graph_iri, mint
 from ..store.validation import require_conformance
 from .derive.pipeline import Changes, derive
+from .ontology.documents import PARTS, Documents
+from .ontology.installing import install
 from .reader import Reader
 from .settings import METHOD_VERSION, Settings
 
@@ -28,23 +30,33 @@ def commit(
     adjust: Callable[[Settings], Settings] = lambda settings: settings,
     files: Sequence[FileReport] = (),
     everything: bool = False,
+    rehearse: Callable[[Reader], None] | None = None,
 ) -> str | None:
-    """Returns the name of the new generation, or None if nothing changed."""
-    with generations.writing(), generations.draft() as draft:
+    """Returns the name of the new generation, or None if nothing changed.
+
+    With `rehearse`, nothing is published: that is shown the state that the change would make.
+    """
+    with generations.writing(), generations.draft(publish=rehearse is None) as draft:
         before = Settings.read(draft)
         settings = adjust(before)
-        sources = ontology.built_in(settings.backbone)
-        parts = [METHOD_VERSION, encoder_identity(settings.encoder), *map(ontology.fingerprint, sources.values())]
+        parts = [METHOD_VERSION, encoder_identity(settings.encoder), ontology.fingerprint()]
         settings = replace(settings, basis=hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16])
         draft.replace("settings", settings.triples())
-        if everything := everything or settings.basis != before.basis:
-            for graph, paths in sources.items():
-                draft.replace(graph, ontology.read_ontology(paths))
+        switched = Changes(everything=everything or settings.basis != before.basis)
+        if switched.everything:
+            draft.replace("vocabulary", ontology.read_ontology(ontology.built_in()["vocabulary"]))
+        if stale := [part for part in PARTS if switched.everything or getattr(settings, part) != getattr(before, part)]:
+            install(draft, Documents(draft), stale, switched)
         changes = edit(draft)
-        changes.everything |= everything
+        changes.everything |= switched.everything
+        changes.backbone |= switched.backbone
+        changes.glossary |= switched.glossary
         changes.postings |= settings.followed != before.followed
         reader = Reader(draft, generations.root, progress)
         derive(reader, draft, changes)
+        if rehearse:
+            require_conformance(draft, progress)
+            return rehearse(reader)
         if not draft.touched:
             return None
         _record(draft, reader, summary(), files)

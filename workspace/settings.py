@@ -19,6 +19,7 @@ class Settings:
     followed: frozenset[Iri] = frozenset()
     standard_credits: Mapping[Iri, float] = field(default_factory=dict)
     basis: str = ""
+    glossary: str = "default"
 
     @classmethod
     def read(cls, view: View) -> "Settings":
@@ -30,6 +31,7 @@ class Settings:
             frozenset(map(Iri, own.all("follows"))),
             {institution: float(record.one("chosenStandardCredits")) for institution, record in records.items()},
             own.one("basis"),
+            own.one("glossaryName") or cls.glossary,
         )
 
     def triples(self) -> list[str]:
@@ -38,6 +40,7 @@ class Settings:
             a=ct("Settings"),
             encoder=self.encoder,
             backboneName=self.backbone,
+            glossaryName=self.glossary,
             follows=self.followed,
             basis=self.basis,
         )

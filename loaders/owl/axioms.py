@@ -62,7 +62,8 @@ PAIRWISE = {
 }
 SYMMETRIC = {*PAIRWISE.values(), OWL.equivalentClass, OWL.equivalentProperty, OWL.sameAs, OWL.inverseOf}
 UNORDERED = {
-    OWL[name] for name in ("unionOf", "intersectionOf", "oneOf", "members", "disjointUnionOf", "hasKey", "withRestrictions")
+    OWL[name]
+    for name in ("unionOf", "intersectionOf", "oneOf", "members", "disjointUnionOf", "hasKey", "withRestrictions")
 }
 RELATING = {*SYMMETRIC, RDFS.subClassOf, RDFS.subPropertyOf, OWL.hasKey, RDFS.domain, RDFS.range} - {OWL.inverseOf}
 STANDING_ALONE = {*PAIRWISE, OWL.Axiom, OWL.Annotation, OWL.NegativePropertyAssertion, SWRL.Imp}
@@ -145,7 +146,9 @@ def _individual_labels(triples: set[Triple], structures: dict[Anonymous, Any]) -
     labels: dict[Any, Anonymous] = {}
     for _ in range(3):
         labels = {
-            node: _label(sorted({(way, str(labels.get(end, "") if type(end) is Anonymous else end)) for way, end in own}))
+            node: _label(
+                sorted({(way, str(labels.get(end, "") if type(end) is Anonymous else end)) for way, end in own})
+            )
             for node, own in edges.items()
         }
     return labels

@@ -40,7 +40,9 @@ ATOMS = {
     "SameIndividualAtom": (SWRL.SameIndividualAtom,),
     "DifferentIndividualsAtom": (SWRL.DifferentIndividualsAtom,),
 }
-CHARACTERISTIC = r"(Functional|InverseFunctional|Reflexive|Irreflexive|Symmetric|Asymmetric|Transitive)(?:Object|Data)Property"
+CHARACTERISTIC = (
+    r"(Functional|InverseFunctional|Reflexive|Irreflexive|Symmetric|Asymmetric|Transitive)(?:Object|Data)Property"
+)
 
 
 def triples_of_ontology(ontology: Form) -> list[Triple]:

@@ -33,5 +33,8 @@ ENTITY_TYPES = {
 }
 BUILT_IN_ANNOTATIONS = {
     *(RDFS[name] for name in ("label", "comment", "seeAlso", "isDefinedBy")),
-    *(OWL[name] for name in ("deprecated", "versionInfo", "priorVersion", "backwardCompatibleWith", "incompatibleWith")),
+    *(
+        OWL[name]
+        for name in ("deprecated", "versionInfo", "priorVersion", "backwardCompatibleWith", "incompatibleWith")
+    ),
 }

@@ -66,7 +66,9 @@ def read_functional(text: str) -> Form:
                 opened[-1].parts.append(named(token["name"]))
             elif token["text"] is not None:
                 value = re.sub(r'\\(["\\])', r"\1", token["text"])
-                opened[-1].parts.append(_literal(value, token["language"], token["datatype"] and named(token["datatype"])))
+                opened[-1].parts.append(
+                    _literal(value, token["language"], token["datatype"] and named(token["datatype"]))
+                )
             elif len(opened) == 1:
                 raise ValueError("a bracket closes nothing")
             elif (form := opened.pop()).name == "Prefix":
@@ -104,7 +106,9 @@ def read_owl_xml(text: str) -> Form:
             return [Anonymous(given["nodeID"].removeprefix("_:"))]
         if name in ("IRI", "AbbreviatedIRI"):
             return [resolved(content.strip()) if name == "IRI" else _expanded(content.strip(), prefixes)]
-        parts: list[Any] = [resolved(given[key]) for key in ("ontologyIRI", "versionIRI", "IRI", "facet") if key in given]
+        parts: list[Any] = [
+            resolved(given[key]) for key in ("ontologyIRI", "versionIRI", "IRI", "facet") if key in given
+        ]
         parts += [_expanded(given["abbreviatedIRI"], prefixes)] if "abbreviatedIRI" in given else []
         parts += [given["cardinality"]] if "cardinality" in given else []
         parts += [resolved(content.strip())] if name == "Import" else []

@@ -64,7 +64,9 @@ def read_triples(content: bytes, name: str, scope: str) -> list[Triple]:
                 raise ValueError("it has no </rdf:RDF>")
             return triples_of(parse(text, RdfFormat.RDF_XML if element else RdfFormat.TURTLE, base_iri=BASE), scope)
     except (SyntaxError, ParseError, ValueError, LookupError, AttributeError, TypeError, RecursionError) as error:
-        raise OntologyError(f"{name} is not whole, well-formed {syntax}: {error}. Correct it, or save it again.") from error
+        raise OntologyError(
+            f"{name} is not whole, well-formed {syntax}: {error}. Correct it, or save it again."
+        ) from error
     return [
         tuple(Anonymous(scope + part) if type(part) is Anonymous else part for part in triple)  # pyright: ignore[reportReturnType]
         for triple in triples

@@ -1,6 +1,22 @@
 """`Workspace.ontology`."""
 
-from ..folder import Folder
+from dataclasses import replace
+
+from pyoxigraph import Store
+
+from ...errors import InputError
+from ...store.draft import Draft
+from ...store.view import View
+from ..answer import Answer
+from ..derive.pipeline import Changes
+from ..folder import Files, Folder, paths_of
+from ..merging import Tally
+from ..settings import Settings
+from .documents import BUILT_IN, PARTS, Documents, Part
+from .effect import Effect
+from .exporting import SYNTAXES, exported
+from .loading import OntologyLoad
+from .structure import Tree, entries_of
 
 
 class Ontology:
@@ -8,3 +24,77 @@ class Ontology:
 
     def __init__(self, workspace: Folder) -> None:
         self._workspace = workspace
+
+    def export(self, name: str | None = None, *, glossary: bool = False, syntax: str = "turtle") -> bytes:
+        """The backbone or glossary in use, or the named one, as one file for Protégé."""
+        if syntax not in SYNTAXES:
+            raise InputError(f'An export cannot be in "{syntax}". Choose {" or ".join(SYNTAXES)}.')
+        documents, part = self._documents(), _part(glossary)
+        return exported(documents, part, name and _found(documents, part, name), syntax)
+
+    def choices(self) -> Answer:
+        """The backbones and glossaries that `use` can pick, each with its number of domains or entries."""
+        documents, rows = self._documents(), []
+        for part in PARTS:
+            for name in documents.names(part):
+                document = documents.get(part, name)
+                size = len(Tree(document).domains if part == "backbone" else entries_of(document))
+                rows.append((part, name, name == documents.name_in_use(part), name not in BUILT_IN[part], size))
+        return Answer("part name in_use edited size", rows)
+
+    def name_in_use(self, *, glossary: bool = False) -> str:
+        return self._documents().name_in_use(_part(glossary))
+
+    def use(self, name: str, *, glossary: bool = False) -> bool:
+        """Switch and rescore; returns whether that changed anything. An edited one that goes out of use is kept."""
+        part = _part(glossary)
+        _found(self._documents(), part, name)
+
+        def adjust(settings: Settings) -> Settings:
+            return replace(settings, **{part: _found(self._documents(), part, name)})
+
+        return self._workspace.commit(lambda: f"{part}: {name.strip().lower()}", adjust=adjust) is not None
+
+    def diff(self, files: Files) -> Effect:
+        """What `load(ontology=files)` would do, by the same checks and the same scoring. It stores nothing."""
+        load = self._read(files)
+        self._workspace.reader()
+        self._workspace.commit(str, edit=lambda draft: _written(load, draft, Tally()), rehearse=load.measure)
+        return load.effect
+
+    def apply(self, files: Files) -> tuple[Effect, str | None]:
+        """As `load(ontology=files)`, but returns the effect, and the new generation if there is one."""
+        load, tally = self._read(files), Tally()
+        generation = self._workspace.commit(
+            lambda: f"load: {tally.summary() or 'settings changed'}",
+            edit=lambda draft: _written(load, draft, tally),
+            files=load.files,
+        )
+        load.measure(self._workspace.reader())
+        return load.effect, generation
+
+    def _read(self, files: Files) -> OntologyLoad:
+        if not (paths := paths_of(files)):
+            raise InputError("Name an ontology file.")
+        return OntologyLoad(paths, self._workspace)
+
+    def _documents(self) -> Documents:
+        """A workspace that holds nothing yet has the built-in ones."""
+        return Documents(self._workspace.reader().view if self._workspace.generations.current() else View(Store()))
+
+
+def _part(glossary: bool) -> Part:
+    return "glossary" if glossary else "backbone"
+
+
+def _found(documents: Documents, part: Part, name: str) -> str:
+    names = documents.names(part)
+    if (found := name.strip().lower()) not in names:
+        hint = " To take in a file, use `competrace load --ontology FILE`." if "." in name else ""
+        raise InputError(f'There is no {part} "{name}". Choose {" or ".join(names)}.{hint}')
+    return found
+
+
+def _written(load: OntologyLoad, draft: Draft, tally: Tally) -> Changes:
+    load.write(draft, tally, changes := Changes())
+    return changes

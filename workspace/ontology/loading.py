@@ -3,22 +3,74 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...loaders.owl.imports import OntologyFile, read_with_imports
 from ...loaders.report import FileReport
 from ...store.draft import Draft
 from ...store.view import View
 from ..derive.pipeline import Changes
 from ..folder import Folder
 from ..merging import Tally
+from ..reader import Reader
 from ..settings import Settings
+from .documents import Documents
+from .effect import Effect, Positions, effect_of
+from .revision import Revision
+from .sorting import sort_into_parts
+
+SHOWN_DECISIONS = 10
+SHOWN_LETTERS = 200
 
 
 class OntologyLoad:
+    """`effect` is there once the load is concluded or rehearsed."""
+
+    revision: Revision
+    effect: Effect
+
     def __init__(self, paths: Sequence[Path], workspace: Folder) -> None:
-        self.files: list[FileReport] = []
+        self._workspace = workspace
+        self._source = " with ".join(path.name for path in paths)
+        self.read: list[OntologyFile] = read_with_imports(paths)
+        self.files = [
+            FileReport(file.path.name, "ontology", file.sha256, loaded=len(file.axioms)) for file in self.read
+        ]
+        self._before = Positions(None)
 
     def adjust(self, settings: Settings) -> Settings:
         return settings
 
-    def compare(self, view: View, tally: Tally) -> None: ...
+    def compare(self, view: View, tally: Tally) -> None:
+        self._revise(view, tally)
+        tally.notes += self.revision.notes
 
-    def write(self, draft: Draft, tally: Tally, changes: Changes) -> None: ...
+    def write(self, draft: Draft, tally: Tally, changes: Changes) -> None:
+        self._revise(draft, tally)
+        self.revision.write(draft, changes)
+        if (changes.backbone or changes.glossary) and self._workspace.generations.current():
+            self._before = Positions(self._workspace.reader())
+
+    def conclude(self, tally: Tally) -> None:
+        self.measure(self._workspace.reader())
+        tally.notes += self.effect.notes
+        if self.effect.axioms and self._before.courses:
+            tally.notes.append(self.effect.movement())
+        said = 'Decision affected: {decision}, by {reviewer}. "{name}" is {change}: {outcome}.'
+        tally.notes += [said.format(**row) for row in self.effect.decisions[:SHOWN_DECISIONS]]
+        if len(self.effect.decisions) > SHOWN_DECISIONS:
+            tally.notes.append(f"More decisions are affected: {len(self.effect.decisions) - SHOWN_DECISIONS:,}.")
+
+    def measure(self, after: Reader) -> None:
+        moved = Positions(after if self._before.courses or self._before.students else None)
+        self.effect = effect_of(self.revision, self._before, moved, after.view)
+
+    def _revise(self, view: View, tally: Tally) -> None:
+        documents, notes = Documents(view), list[str]()
+        self.revision = Revision(documents, sort_into_parts(self.read, documents, notes), self._source)
+        self.revision.check(self._workspace.progress)
+        self.revision.notes += notes if self.revision.new else []
+        for part, count in self.revision.unchanged.items():
+            tally.counts[f"{part} axioms", "unchanged"] = count
+        for part, action, axiom in self.revision.axioms:
+            tally.count(
+                f"{part} axioms", action, axiom if len(axiom) <= SHOWN_LETTERS else f"{axiom[:SHOWN_LETTERS]}..."
+            )

@@ -1,36 +1,67 @@
 """The backbone and the glossary, read from the store."""
 
+from typing import NamedTuple
+
 from ...embeddings.backbone import Branch, Node
 from ...embeddings.glossary import Glossary, Kind, Skill
-from ...store.terms import Iri, ct, local_name
+from ...store.terms import Iri, ct
 from ...store.view import View
 
+KINDS = {ct(kind): kind for kind in Kind}
 
-def read_branches(view: View) -> dict[str, Branch]:
-    """By domain. A class is a category, a group or a domain by its depth under ct:Competency."""
-    records = view.records("backbone")
-    nodes = {iri: Node(iri, r.one("label"), r.one("definition"), r.all("example")) for iri, r in records.items()}
-    parent = {iri: record.iri("subClassOf") for iri, record in records.items()}
-    chains = ((iri, group, parent.get(group, Iri())) for iri, group in parent.items())
+
+class BackboneClass(NamedTuple):
+    """Level 1 is a job category, 2 a skill group and 3 a knowledge domain."""
+
+    iri: Iri
+    label: str
+    definition: str
+    parent: Iri
+    level: int
+    examples: tuple[str, ...]
+
+
+def backbone_classes(view: View) -> dict[Iri, BackboneClass]:
+    """In the order of their IRIs, with the groups and categories that are still empty."""
+    rows = view.select("internal/backbone_classes", "backbone")
+    examples: dict[str, list[str]] = {}
+    for row in rows:
+        examples.setdefault(row.node, []).extend(filter(None, [row.example]))
     return {
-        domain: Branch(nodes[domain], nodes[group], nodes[category])
-        for domain, group, category in chains
-        if parent.get(category) == ct("Competency")
+        Iri(node): BackboneClass(Iri(node), label, definition, Iri(parent), int(level), tuple(sorted(examples[node])))
+        for node, label, definition, parent, level, _ in sorted(rows)
     }
 
 
+def read_branches(view: View) -> dict[str, Branch]:
+    """By domain."""
+    classes = backbone_classes(view)
+    nodes = {iri: Node(iri, own.label, own.definition, own.examples) for iri, own in classes.items()}
+    return {
+        iri: Branch(nodes[iri], nodes[own.parent], nodes[classes[own.parent].parent])
+        for iri, own in classes.items()
+        if own.level == 3
+    }
+
+
+def successors(view: View) -> dict[Iri, Iri]:
+    """The present IRI of each class or skill that once had another."""
+    return {Iri(former): Iri(present) for former, present in view.select("internal/former_iris")}
+
+
 def read_glossary(view: View) -> Glossary:
+    present = successors(view)
     return Glossary(
         Skill(
             iri,
             record.one("prefLabel"),
-            Kind(local_name(record.one("type"))),
+            kind,
             record.all("altLabel"),
             record.one("definition"),
             record.all("topic"),
             record.all("broader"),
-            record.one("inDomain"),
+            present.get(record.iri("inDomain"), record.one("inDomain")),
         )
         for iri, record in view.records("glossary").items()
-        if "prefLabel" in record
+        if (kind := next(filter(None, map(KINDS.get, map(Iri, record.all("type")))), None))
     )

@@ -1,0 +1,77 @@
+"""HermiT, through owlready2, in a process of its own that is stopped at a time limit."""
+
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from ...store.terms import BASE
+
+SECONDS = 120
+WORKER = "import sys; from competrace.loaders.owl.hermit import work; work(*sys.argv[1:])"
+
+
+class Verdict(NamedTuple):
+    """`failure` is why HermiT gave no answer."""
+
+    consistent: bool = True
+    unsatisfiable: tuple[str, ...] = ()
+    equivalents: tuple[tuple[str, str], ...] = ()
+    failure: str = ""
+
+
+def find_java() -> str | None:
+    home = os.environ.get("JAVA_HOME")
+    return (home and shutil.which("java", path=Path(home, "bin"))) or shutil.which("java")
+
+
+def reason(lines: Iterable[str], java: str) -> Verdict:
+    """`lines` are N-Triples that import nothing."""
+    import psutil
+
+    with tempfile.TemporaryDirectory() as folder:
+        command = [sys.executable, "-P", "-c", WORKER, java, folder]
+        with psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as worker:
+            try:
+                answer, complaint = worker.communicate("\n".join([*lines, ""]).encode(), timeout=SECONDS)
+            except subprocess.TimeoutExpired:
+                return Verdict(failure=f"it did not finish in {SECONDS} seconds")
+            finally:
+                with suppress(psutil.Error):
+                    for process in (*worker.children(recursive=True), worker):
+                        process.kill()
+    if worker.returncode:
+        return Verdict(failure=complaint.decode(errors="replace").strip().rpartition("\n")[2])
+    return Verdict(*json.loads(answer))
+
+
+def work(java: str, scratch: str) -> None:
+    import owlready2
+    from owlready2.base import owl_equivalentclass, owl_nothing
+
+    owlready2.JAVA_EXE, tempfile.tempdir = java, scratch
+    world = owlready2.World()
+    world.get_ontology(f"{BASE}/checked").load(fileobj=io.BytesIO(sys.stdin.buffer.read()), format="ntriples")
+    try:
+        owlready2.sync_reasoner_hermit(world, debug=0, ignore_unsupported_datatypes=True)
+    except owlready2.OwlReadyInconsistentOntologyError:
+        verdict = Verdict(consistent=False)
+    except owlready2.OwlReadyJavaError as error:
+        said = [line for line in str(error).splitlines()[1:] if line.strip() and not line.startswith("\t")]
+        verdict = Verdict(failure=" ".join(said).rpartition("Exception: ")[2][:400])
+    else:
+        found = world._get_obj_triples_spo_spo(None, owl_equivalentclass, None)
+        pairs = [(first, second) for first, _, second in found if first > 0 and second > 0]
+        name = world._unabbreviate
+        verdict = Verdict(
+            unsatisfiable=tuple(name(first) for first, second in pairs if second == owl_nothing),
+            equivalents=tuple((name(first), name(second)) for first, second in pairs if second != owl_nothing),
+        )
+    print(json.dumps(verdict))

@@ -1,0 +1,124 @@
+"""What an edit does: the axioms that differ, the courses and students that move, and the decisions that it affects."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ...store.terms import Iri
+from ...store.view import View
+from ..answer import Answer
+from ..reader import Reader
+from .revision import Fate, Revision
+
+COLUMNS = {
+    "axioms": "action part axiom",
+    "courses": "course title before after institution",
+    "students": "target student programme rank_before rank_after fit_before fit_after institution",
+    "decisions": "name change decision reviewer time justification outcome",
+}
+SMALLEST_CHANGE = 1e-9
+
+
+class Place(NamedTuple):
+    rank: int
+    fit: float
+    student: str
+    programme: str
+    institution: str
+
+
+class Positions:
+    """Where one state places each course and student. It keeps no hold on the store."""
+
+    def __init__(self, reader: Reader | None) -> None:
+        self.courses: dict[str, tuple[Any, ...]] = {}
+        self.students: dict[tuple[str, str], Place] = {}
+        if reader is None:
+            return
+        for row in reader.view.select("internal/course_domains", "courses"):
+            self.courses[row.course] = (
+                reader.branches[row.domain],
+                row.code,
+                row.title,
+                reader.institutions[row.institution],
+            )
+        who = {row.student: row for row in reader.view.select("internal/student_names", "transcripts")}
+        for target in reader.followed:
+            fits = [
+                (-float(row.fit), who[row.student].id, reader.institutions[who[row.student].institution], row.student)
+                for row in reader.view.select("internal/fits", "scores", target=target.iri)
+            ]
+            for rank, (fit, identifier, institution, iri) in enumerate(sorted(fits), 1):
+                self.students[target.label, iri] = Place(rank, -fit, identifier, who[iri].programme, institution)
+
+
+@dataclass
+class Effect:
+    """Each is a list of dictionaries. Students come with the largest move in rank first."""
+
+    axioms: Answer
+    courses: Answer
+    students: Answer
+    decisions: Answer
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def tables(self) -> dict[str, Answer]:
+        return {name: getattr(self, name) for name in COLUMNS}
+
+    def summary(self) -> str:
+        if not self.axioms:
+            return "No axiom differs."
+        added = sum(row["action"] == "added" for row in self.axioms)
+        return f"Axioms added: {added:,}, removed: {len(self.axioms) - added:,}. {self.movement()}"
+
+    def movement(self) -> str:
+        moved = [row for row in self.students if row["rank_before"] != row["rank_after"]]
+        students = {(row["student"], row["institution"]) for row in moved}
+        most = (
+            "; most of all {student} for {target}, from {rank_before} to {rank_after}".format(**moved[0])
+            if moved
+            else ""
+        )
+        return f"Courses that move: {len(self.courses):,}. Students whose rank moves: {len(students):,}{most}."
+
+    def as_one_table(self, top: int | None = None) -> Answer:
+        """With up to `top` rows of each kind. A row leaves the columns of the other kinds empty."""
+        columns = list(dict.fromkeys(" ".join(COLUMNS.values()).split()))
+        rows = ((kind, *map(row.get, columns)) for kind, table in self.tables.items() for row in table[: top or None])
+        return Answer(" ".join(["kind", *columns]), rows, [self.summary(), *self.notes])
+
+
+def effect_of(revision: Revision, before: Positions, after: Positions, view: View) -> Effect:
+    present = {fate.iri: fate.present for fate in revision.fates if fate.present}
+    tables = (
+        ((action, part, axiom) for part, action, axiom in revision.axioms),
+        _moved_courses(before, after, present),
+        _moved_students(before, after),
+        affected_decisions(view, revision.fates),
+    )
+    return Effect(*(Answer(columns, rows) for columns, rows in zip(COLUMNS.values(), tables)), list(revision.notes))
+
+
+def _moved_courses(before: Positions, after: Positions, present: dict[Iri, Iri]) -> Iterator[Sequence[Any]]:
+    """A course moves to another domain, or with its domain to another group or category. A new name is no move."""
+    for iri in sorted(before.courses.keys() & after.courses.keys()):
+        was, (now, code, title, institution) = before.courses[iri][0], after.courses[iri]
+        differing = [present.get(old.iri, old.iri) != new.iri for old, new in zip(was, now)]
+        if any(differing):
+            old, new = (" < ".join(node.label for node in path[: differing.index(True) + 1]) for path in (was, now))
+            yield code, title, old, new, institution
+
+
+def _moved_students(before: Positions, after: Positions) -> list[Sequence[Any]]:
+    pairs = [(key[0], before.students[key], new) for key, new in after.students.items() if key in before.students]
+    pairs.sort(key=lambda pair: (-abs(pair[1].rank - pair[2].rank), -abs(pair[1].fit - pair[2].fit), pair[0], pair[2]))
+    return [
+        (target, new.student, new.programme, old.rank, new.rank, old.fit, new.fit, new.institution)
+        for target, old, new in pairs
+        if old.rank != new.rank or abs(old.fit - new.fit) > SMALLEST_CHANGE
+    ]
+
+
+def affected_decisions(view: View, fates: Sequence[Fate]) -> list[Sequence[Any]]:
+    return []

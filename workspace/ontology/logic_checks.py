@@ -1,0 +1,119 @@
+"""Whether the engineer's own axioms keep off competrace's records, stay in OWL 2 DL, and are free of contradiction."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+
+from ...loaders.owl.axioms import Axiom, lines_of_axiom, names_in
+from ...loaders.owl.document import DECLARING, PROPERTY_TYPES, Document
+from ...loaders.owl.hermit import reason
+from ...loaders.owl.names import CT, OWL, RDF, RDFS, SKOS
+from ...loaders.owl.phrasing import phrase
+from ...store.terms import BASE, Iri, local_name
+from .backbone_checks import listed, named
+from .structure import KINDS, Tree, reachable
+
+SHOWN_AXIOMS = 5
+SKILL_TERMS = {*KINDS, CT.Skill, SKOS.Concept, SKOS.broader}
+
+
+def term_problems(document: Document, vocabulary: Document) -> Iterator[str]:
+    records = [name for name in document.about if name.startswith(f"{BASE}/id/")]
+    if records:
+        yield (
+            f"It describes records of a workspace, such as <{records[0]}>. "
+            "Start from `competrace backbone export`, which writes the ontology alone."
+        )
+        return
+    for name, said in document.about.items():
+        types = set(said.get(RDF.type, ()))
+        is_ours = name.startswith(CT.start)
+        if len(kinds := PROPERTY_TYPES & {*types, *(vocabulary.values(name, RDF.type) if is_ours else ())}) > 1:
+            both = " and ".join(sorted(map(local_name, kinds)))
+            yield (
+                f"{named(document, name)} is declared as {both}, which OWL 2 DL forbids. "
+                "In Protégé, rename or delete one of the two."
+            )
+        if any(
+            kind in vocabulary.about and kind.startswith(CT.start)
+            for kind in types - {*SKILL_TERMS, CT.Competency, CT.UnlistedSkill}
+        ):
+            yield (
+                f"{named(document, name)} is given the type of a record, and records come from `competrace load`. "
+                "In Protégé, remove that under Types."
+            )
+        if is_ours and (parents := [own for own in document.parents(name) if own in vocabulary.about]):
+            yield (
+                f"{named(vocabulary, name)} is a term of competrace, and cannot be put under "
+                f"{listed(vocabulary, parents)}. In Protégé, remove that from its SubClass Of."
+            )
+
+
+def _is_plain(axiom: Axiom) -> bool:
+    """A named parent, an entry's kind or what it rests on. Such axioms alone cannot contradict each other."""
+    subject, predicate, value = axiom
+    simple = predicate in (RDFS.subClassOf, RDF.type, SKOS.broader) and isinstance(subject, Iri)
+    return simple and isinstance(value, Iri) and (value == OWL.Thing or not value.startswith(OWL.start))
+
+
+class Logic:
+    """What HermiT needs of a backbone and a glossary, given with the vocabulary as one document."""
+
+    def __init__(self, whole: Document, vocabulary: Document) -> None:
+        self._whole, self._vocabulary = whole, vocabulary
+        self.axioms = set(filter(whole.is_logical, whole.axioms - vocabulary.axioms))
+        self.own = {axiom for axiom in self.axioms if not _is_plain(axiom)}
+
+    def problems(self, added: Collection[Axiom], java: str) -> list[str]:
+        whole = self._whole
+        verdict = reason(self._lines(), java)
+        if verdict.failure:
+            said = re.sub(r"<([^<>\s]+)>", lambda found: whole.label(found[1]), verdict.failure).rstrip(".")
+            return [f"HermiT could not check it: {said}. {self._suspects(self.own, added)}"]
+        if not verdict.consistent:
+            fresh = {name for axiom in self.axioms.intersection(added) for name in (axiom.subject, axiom.object)}
+            suspects = self._around({name for name in fresh if isinstance(name, Iri)}) | self.axioms.intersection(added)
+            return [f"HermiT finds the ontology inconsistent. {self._suspects(suspects, added)}"]
+        empty = set(map(Iri, verdict.unsatisfiable))
+        problems = [
+            f"HermiT finds {named(whole, name)} unsatisfiable: nothing can belong to it. "
+            + self._suspects(self._around({name}), added)
+            for name in sorted(empty)
+            if empty.isdisjoint(whole.parents(name))
+        ]
+        members = Tree(whole).levels
+        for pair in sorted({tuple(sorted(map(Iri, pair))) for pair in verdict.equivalents}):
+            if all(name in members and name not in empty for name in pair):
+                suspects = self._suspects(self._around(set(pair)), added)
+                problems.append(f"HermiT finds {listed(whole, pair)} to be the same class. {suspects}")
+        return problems
+
+    def _lines(self) -> Iterator[str]:
+        """The glossary's entries are left out unless an axiom of the engineer's bears on them."""
+        entries = {
+            axiom for axiom in self.axioms - self.own if axiom.predicate == SKOS.broader or axiom.object in KINDS
+        }
+        about_skills = {*SKILL_TERMS, *(axiom.subject for axiom in entries)}
+        rest = self.axioms - entries
+        axioms = rest if about_skills.isdisjoint(_names(rest) - {OWL.Thing}) else set(self.axioms)
+        axioms |= {axiom for axiom in self._vocabulary.axioms if axiom.predicate == RDFS.subClassOf}
+        for name in _names(axioms):
+            kinds = DECLARING.intersection(self._whole.values(name, RDF.type)) - {OWL.AnnotationProperty}
+            axioms |= {Axiom(name, RDF.type, kind) for kind in kinds}
+        return (line for axiom in axioms for line in lines_of_axiom(axiom))
+
+    def _around(self, names: set[Iri]) -> set[Axiom]:
+        """The engineer's axioms on these names, on their ancestors, or on a name that those axioms use."""
+        line = {*names, *reachable(names, self._whole.parents)}
+        near = {axiom for axiom in self.own if not line.isdisjoint(names_in(axiom))}
+        used = {name for name in _names(near) if name in self._whole.about}
+        placing = {axiom for axiom in self.axioms if axiom.subject in names and axiom.predicate == RDFS.subClassOf}
+        return near | placing | {axiom for axiom in self.own if axiom.subject in used}
+
+    def _suspects(self, axioms: Iterable[Axiom], added: Collection[Axiom]) -> str:
+        phrases = sorted((axiom not in added, phrase(axiom, self._whole.label)) for axiom in axioms)[:SHOWN_AXIOMS]
+        shown = "".join(f"\n    {text}{'' if is_old else '  (new)'}" for is_old, text in phrases)
+        return f"In Protégé, choose Reasoner > Start reasoner for the full explanation, and look first at:{shown}"
+
+
+def _names(axioms: Iterable[Axiom]) -> set[Iri]:
+    return {name for axiom in axioms for name in names_in(axiom)}

@@ -1,0 +1,161 @@
+"""A change to the backbone or the glossary: how it differs from what is in use, its checks, and its writing."""
+
+from collections.abc import Iterator
+from functools import cached_property, partial
+from typing import NamedTuple
+
+from ...embeddings.vectors import Progress, silent
+from ...loaders.owl.axioms import Axiom
+from ...loaders.owl.document import Document
+from ...loaders.owl.hermit import find_java
+from ...loaders.owl.names import CT, RDFS, SKOS, OntologyError
+from ...loaders.owl.phrasing import phrase
+from ...store.draft import Draft
+from ...store.terms import Iri
+from ..derive.pipeline import Changes
+from .backbone_checks import backbone_notes, backbone_problems, named
+from .documents import PARTS, Documents, Part
+from .glossary_checks import glossary_problems
+from .installing import install
+from .logic_checks import Logic, term_problems
+from .structure import Tree, entries_of
+
+SHOWN_PROBLEMS = 12
+NO_JAVA = "Java was not found, so HermiT did not check your own axioms for consistency. Install Java, or set JAVA_HOME."
+
+
+class Fate(NamedTuple):
+    """What became of a class or an entry that was deleted, or given another IRI or label."""
+
+    iri: Iri
+    label: str
+    change: str
+    present: Iri | None
+
+
+def _label(documents: tuple[Document, ...], name: str) -> str:
+    return next((own for own in documents if own.text(name, RDFS.label, SKOS.prefLabel)), documents[0]).label(name)
+
+
+def _scored(part: Part, document: Document) -> set[Iri]:
+    if part == "backbone":
+        return set(Tree(document).levels)
+    return {name for name in entries_of(document) if not document.is_deprecated(name)}
+
+
+def _with_renamings(part: Part, old: Document, new: Document) -> Document:
+    """A new IRI with the label or the definition of one that has gone is that one renamed. This is remembered."""
+    before, after = _scored(part, old), _scored(part, new)
+    renamed = {former: name for name in new.about for former in new.links(name, CT.formerIri)}
+    for key in (lambda own, name: own.label(name).casefold(), lambda own, name: own.text(name, SKOS.definition)):
+        fresh = {key(new, name): name for name in sorted(after.difference(before, renamed.values()))}
+        for former in sorted(before.difference(after, renamed)):
+            if key(old, former) and (name := fresh.pop(key(old, former), None)):
+                renamed[former] = name
+    earlier = {former: renamed.get(name, name) for name in before for former in old.links(name, CT.formerIri)}
+    return Document(
+        {axiom for axiom in new.axioms if axiom.predicate != CT.formerIri}
+        | {
+            Axiom(name, CT.formerIri, former)
+            for former, name in (earlier | renamed).items()
+            if name in after and former not in after
+        }
+    )
+
+
+class Revision:
+    """`old` and `new` hold only the parts that differ."""
+
+    def __init__(self, documents: Documents, given: dict[Part, Document], source: str) -> None:
+        self._documents, self._source = documents, source
+        self.old: dict[Part, Document] = {}
+        self.new: dict[Part, Document] = {}
+        self.unchanged: dict[Part, int] = {}
+        self.notes: list[str] = []
+        for part, document in given.items():
+            old = documents.get(part)
+            if document.axioms != old.axioms:
+                document = _with_renamings(part, old, document)
+            self.unchanged[part] = len(document.axioms & old.axioms)
+            if document.axioms != old.axioms:
+                self.old[part], self.new[part] = old, document
+
+    @cached_property
+    def axioms(self) -> list[tuple[Part, str, str]]:
+        """The part, "removed" or "added", and the axiom in words; subject by subject, the old before the new."""
+        rows = []
+        for part, new in self.new.items():
+            label = partial(_label, (new, self.old[part], self._documents.get("backbone"), self._documents.vocabulary))
+            for axiom in new.axioms ^ self.old[part].axioms:
+                subject, predicate, _ = axiom.base
+                about = label(subject) if isinstance(subject, Iri) else "~"
+                rows.append((part, about, predicate, axiom in new.axioms, phrase(axiom, label)))
+        return [(part, "added" if is_new else "removed", text) for part, _, _, is_new, text in sorted(rows)]
+
+    @cached_property
+    def fates(self) -> list[Fate]:
+        found = []
+        for part, new in self.new.items():
+            old, after = self.old[part], _scored(part, new)
+            present = {former: name for name in after for former in new.links(name, CT.formerIri)}
+            for name in sorted(_scored(part, old)):
+                if name in present:
+                    found.append(Fate(name, old.label(name), f"renamed to {named(new, present[name])}", present[name]))
+                elif name not in after:
+                    found.append(Fate(name, old.label(name), "deleted", None))
+                elif new.label(name) != old.label(name):
+                    found.append(Fate(name, old.label(name), f'renamed to "{new.label(name)}"', name))
+        return found
+
+    def check(self, progress: Progress = silent) -> None:
+        if problems := list(self._structural_problems()) or self._logical_problems(progress):
+            shown = "".join(f"\n- {problem}" for problem in problems[:SHOWN_PROBLEMS])
+            more = f"\n- and {len(problems) - SHOWN_PROBLEMS:,} more." if len(problems) > SHOWN_PROBLEMS else ""
+            raise OntologyError(f"{self._source} was refused:{shown}{more}\nNothing was changed.")
+
+    def write(self, draft: Draft, changes: Changes) -> None:
+        documents = self._documents
+        for part, document in self.new.items():
+            was, was_edited = documents.name_in_use(part), documents.is_edited(part)
+            if (name := documents.keep(draft, part, document)) != was:
+                kept = f', and the {part} "{was}" is kept beside it' if was_edited else ""
+                self.notes.append(f'This goes by the name "{name}" in `competrace backbone list`{kept}.')
+        if self.new:
+            install(draft, documents, self.new, changes)
+
+    def _after(self, part: Part) -> Document:
+        return self.new.get(part) or self._documents.get(part)
+
+    def _structural_problems(self) -> Iterator[str]:
+        for part, new in self.new.items():
+            if problems := list(term_problems(new, self._documents.vocabulary)):
+                yield from problems
+            elif part == "backbone":
+                before = Tree(self.old[part])
+                tree = Tree(new, before.levels)
+                yield from backbone_problems(tree, before)
+                self.notes += backbone_notes(tree, before)
+            else:
+                backbone = self._after("backbone")
+                domains = Tree(backbone).domains
+                known = {*domains, *(former for name in domains for former in backbone.links(name, CT.formerIri))}
+                yield from glossary_problems(new, self.old[part], known)
+
+    def _logical_problems(self, progress: Progress) -> list[str]:
+        """HermiT runs where a logical axiom was added, and there is one that could contradict another."""
+        vocabulary = self._documents.vocabulary
+        parts = [part for part in PARTS if part in self.new or self._documents.is_edited(part) or part == "backbone"]
+        added = {axiom for part, new in self.new.items() for axiom in new.axioms - self.old[part].axioms}
+        logic = Logic(Document(vocabulary.axioms.union(*(self._after(part).axioms for part in parts))), vocabulary)
+        if not logic.own or logic.axioms.isdisjoint(added):
+            return []
+        if not (java := find_java()):
+            self.notes.append(NO_JAVA)
+            return []
+        if "glossary" not in parts:
+            logic = Logic(Document(vocabulary.axioms.union(*(self._after(part).axioms for part in PARTS))), vocabulary)
+        progress("Checking consistency with HermiT", 0, 1)
+        try:
+            return logic.problems(added, java)
+        finally:
+            progress("Checking consistency with HermiT", 1, 1)
