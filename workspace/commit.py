@@ -15,7 +15,7 @@ from ..store.generations import Generations
 from ..store.terms import PREFIXES, ct, describe, graph_iri, mint
 from ..store.validation import require_conformance
 from .derive.pipeline import Changes, derive
-from .ontology.documents import PARTS, Documents
+from .ontology.documents import PARTS, Documents, Part
 from .ontology.installing import install
 from .reader import Reader
 from .settings import METHOD_VERSION, Settings
@@ -45,7 +45,10 @@ def commit(
         switched = Changes(everything=everything or settings.basis != before.basis)
         if switched.everything:
             draft.replace("vocabulary", ontology.read_ontology(ontology.built_in()["vocabulary"]))
-        if stale := [part for part in PARTS if switched.everything or getattr(settings, part) != getattr(before, part)]:
+        stale: list[Part] = [
+            part for part in PARTS if switched.everything or getattr(settings, part) != getattr(before, part)
+        ]
+        if stale:
             install(draft, Documents(draft), stale, switched)
         changes = edit(draft)
         changes.everything |= switched.everything

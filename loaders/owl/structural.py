@@ -67,7 +67,7 @@ def read_functional(text: str) -> Form:
             elif token["text"] is not None:
                 value = re.sub(r'\\(["\\])', r"\1", token["text"])
                 opened[-1].parts.append(
-                    _literal(value, token["language"], token["datatype"] and named(token["datatype"]))
+                    _literal(value, token["language"], named(token["datatype"]) if token["datatype"] else None)
                 )
             elif len(opened) == 1:
                 raise ValueError("a bracket closes nothing")

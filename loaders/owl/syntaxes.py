@@ -51,6 +51,7 @@ def read_triples(content: bytes, name: str, scope: str) -> list[Triple]:
         if re.match(opening, start):
             raise OntologyError(f"{name} is in {syntax}, which is not read. {SAVE_AS}")
     element = re.match(r"<(?:[\w.-]+:)?([\w.-]+)\s", start)
+    syntax = "RDF/XML" if element else "Turtle"
     try:
         if element and element[1] == "Ontology":
             syntax = "OWL/XML"
@@ -59,7 +60,6 @@ def read_triples(content: bytes, name: str, scope: str) -> list[Triple]:
             syntax = "functional syntax"
             triples = triples_of_ontology(read_functional(text))
         else:
-            syntax = "RDF/XML" if element else "Turtle"
             if element and not re.search(r"</(?:[\w.-]+:)?RDF\s*>", text):
                 raise ValueError("it has no </rdf:RDF>")
             return triples_of(parse(text, RdfFormat.RDF_XML if element else RdfFormat.TURTLE, base_iri=BASE), scope)

@@ -97,7 +97,8 @@ def effect_of(revision: Revision, before: Positions, after: Positions, view: Vie
         _moved_students(before, after),
         affected_decisions(view, revision.fates),
     )
-    return Effect(*(Answer(columns, rows) for columns, rows in zip(COLUMNS.values(), tables)), list(revision.notes))
+    answers = {kind: Answer(COLUMNS[kind], rows) for kind, rows in zip(COLUMNS, tables)}
+    return Effect(**answers, notes=list(revision.notes))
 
 
 def _moved_courses(before: Positions, after: Positions, present: dict[Iri, Iri]) -> Iterator[Sequence[Any]]:

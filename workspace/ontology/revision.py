@@ -144,7 +144,9 @@ class Revision:
     def _logical_problems(self, progress: Progress) -> list[str]:
         """HermiT runs where a logical axiom was added, and there is one that could contradict another."""
         vocabulary = self._documents.vocabulary
-        parts = [part for part in PARTS if part in self.new or self._documents.is_edited(part) or part == "backbone"]
+        parts: list[Part] = [
+            part for part in PARTS if part in self.new or self._documents.is_edited(part) or part == "backbone"
+        ]
         added = {axiom for part, new in self.new.items() for axiom in new.axioms - self.old[part].axioms}
         logic = Logic(Document(vocabulary.axioms.union(*(self._after(part).axioms for part in parts))), vocabulary)
         if not logic.own or logic.axioms.isdisjoint(added):
