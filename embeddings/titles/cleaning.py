@@ -47,6 +47,7 @@ ALONE = re.compile(r"(?:contract(?:or)?|nights?|days|weekends?|seasonal|casual|[
 FEMININE_ENDING = re.compile(
     r"(?<=\w{3})(?:\((?:e|se|euse|ne|ère|ere|rice|trice|ve|fe|le|in|a)\)|(?:[·*:]|/-?)(?:e|se|euse|ne|ère|rice|trice|ve|in|a)\b)"
 )
+SAID_TWICE = re.compile(r"^(.+?) ?(?:/| or) ?\1$")
 DIRECTION = r"(?:(?:north|south|east|west|central|greater)\s)*"
 
 
@@ -87,7 +88,7 @@ def parts_of(title: str) -> list[str]:
     pieces = (_place().sub("", _trimmed(piece)) for piece in BREAK.split(text))
     first, *others = [piece for piece in map(_trimmed, pieces) if piece] or [fold(title)]
     others = [piece for piece in others if not ALONE.fullmatch(piece) or piece in ("it", "hr", "qa", "qc", "ai", "ux")]
-    return list(dict.fromkeys(map(_spelt_out, (first, *others))))
+    return list(dict.fromkeys(SAID_TWICE.sub(r"\1", _spelt_out(piece)) for piece in (first, *others)))
 
 
 @lru_cache(maxsize=2**16)

@@ -64,6 +64,12 @@ class OccupationIndex:
         """The text that stands for a raw title."""
         return self._speller.mend(clean_title(title))
 
+    def owner_of(self, text: str) -> int:
+        """The number of the occupation that has this very name, by preference as its first; or -1."""
+        names = self._spelt.get(text, [])
+        name = min(names, key=lambda name: name != self._starts[self._owners[name]], default=None)
+        return -1 if name is None else int(self._owners[name])
+
     def meanings(self, vectors: np.ndarray) -> Floats:
         """The encoder's vectors, less what rewording changes and what all titles share."""
         return unit32(self._project(vectors) - self._centres.mean(axis=0))

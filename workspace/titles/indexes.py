@@ -73,5 +73,8 @@ def _index(reader: Reader, scheme: str, vectors: Vectors) -> OccupationIndex:
         prose = [f"{skill.label} {skill.description}" for skill in skills(reader, scheme).values()]
         return lay_out(described(reader, scheme), vectors.of, prose)
 
-    key = f"{LAYOUT_VERSION} {rules_digest()} {vectors.file.stem} {version(reader, scheme)}"
-    return OccupationIndex(cached_arrays(reader, f"titles-{scheme}", key, build))
+    return OccupationIndex(cached_arrays(reader, f"titles-{scheme}", index_key(reader, scheme, vectors), build))
+
+
+def index_key(reader: Reader, scheme: str, vectors: Vectors) -> str:
+    return f"{LAYOUT_VERSION} {rules_digest()} {vectors.file.stem} {version(reader, scheme)}"

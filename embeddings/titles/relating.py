@@ -1,0 +1,79 @@
+"""How related two titles are: in meaning, in the skills of their occupations, in the company they keep, and in spelling."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from .occupations import Floats, unit32
+from .placing import OccupationIndex, Placing, best_of
+from .wording import Terms, letter_runs
+
+GRAPH_SHARE, SPELLING_SHARE = 0.45, 0.15
+NEIGHBOURS, NEIGHBOUR_PULL, UNRELATED = 10, 0.2, 0.2
+LEAST = -0.2
+SMOOTHED_UP_TO = 10_000
+ROWS_AT_ONCE = 512
+SYNONYM_DISCOUNT, CROWD = 0.25, 6
+
+
+def relate(vectors: np.ndarray, placings: Sequence[tuple[OccupationIndex, Placing]]) -> Floats:
+    """A unit vector per title: its meaning, beside the profiles of the occupations that it falls among."""
+    if not placings:
+        return unit32(vectors)
+    meanings = placings[0][0].meanings(vectors) * (1 - GRAPH_SHARE) ** 0.5
+    profiles = (unit32(_mix(placing.occupations, placing.shares, index.profiles)) for index, placing in placings)
+    return np.hstack([meanings, *(own * (GRAPH_SHARE / len(placings)) ** 0.5 for own in profiles)])
+
+
+def _mix(members: np.ndarray, weights: Floats, vectors: Floats) -> Floats:
+    """For each row, the weighted sum of its members' vectors."""
+    rows, width = weights.shape
+    sparse = (weights.ravel(), members[:, :width].ravel(), np.arange(rows + 1) * width)
+    return csr_array(sparse, shape=(rows, len(vectors))) @ vectors
+
+
+def in_company(vectors: Floats, listed: Floats) -> Floats:
+    """Draws each vector towards its nearest in the list, itself apart. The cost is square, so a long list is spared."""
+    if len(listed) > SMOOTHED_UP_TO:
+        return vectors
+    drawn = []
+    for start in range(0, len(vectors), ROWS_AT_ONCE):
+        block = vectors[start : start + ROWS_AT_ONCE]
+        cosines = block @ listed.T
+        cosines[cosines > 1 - 1e-4] = UNRELATED
+        nearest = best_of(cosines, NEIGHBOURS)
+        pulls = NEIGHBOUR_PULL * (np.take_along_axis(cosines, nearest, 1) - UNRELATED).clip(0) / (1 - UNRELATED)
+        drawn.append(unit32(block + _mix(nearest, pulls, listed)))
+    return np.concatenate(drawn)
+
+
+class TitleList:
+    """Distinct cleaned titles, with their vectors from `relate` and those from `in_company`."""
+
+    def __init__(self, texts: Sequence[str], vectors: Floats, accompanied: Floats) -> None:
+        self._vectors, self._accompanied = vectors, accompanied
+        self._letters = Terms.fit(letter_runs, texts)
+        self._spellings = self._letters.of(texts).T.tocsr()
+
+    def scores(self, texts: Sequence[str], vectors: Floats) -> Floats:
+        """A row per given title, in 0..1. No row depends on another."""
+        cosines = in_company(vectors, self._vectors) @ self._accompanied.T
+        spelling = (self._letters.of(texts) @ self._spellings).toarray()
+        return ((1 - SPELLING_SHARE) * cosines + SPELLING_SHARE * spelling - LEAST).clip(0, 1 - LEAST) / (1 - LEAST)
+
+
+def discount_synonyms(scores: Floats, owners: np.ndarray) -> Floats:
+    """Where a list has many names of one occupation, all but the best give way, so that they do not crowd out its neighbours.
+
+    `owners` has the number of the occupation that each title is a name of, or -1.
+    """
+    named = np.flatnonzero(owners >= 0)
+    if not named.size:
+        return scores
+    named = named[np.argsort(owners[named], kind="stable")]
+    _, starts, counts = np.unique(owners[named], return_index=True, return_counts=True)
+    untied = scores[:, named] - np.arange(len(named)) * 1e-13
+    follows = untied < np.maximum.reduceat(untied, starts, axis=1).repeat(counts, axis=1)
+    scores[:, named] *= 1 - follows * SYNONYM_DISCOUNT * np.minimum(1, (counts - 1) / CROWD).repeat(counts)
+    return scores

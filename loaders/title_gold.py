@@ -1,0 +1,84 @@
+"""Right answers for job titles: a table of titles and occupations, or a folder of queries, a list and judgements."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+from typing import NamedTuple
+
+from ..errors import InputError
+from .columns import header_key
+from .lines import read_lines
+from .sheets import SourceFile, clean
+
+TITLE_HEADERS = ("vacancytitle", "jobtitle", "title", "query")
+ANSWER_HEADERS = ("concepturi", "occupationuri", "uri", "code", "occupation")
+
+
+class RelatedTitles(NamedTuple):
+    """For each query, the places in `among` of the titles that are related to it."""
+
+    queries: list[str]
+    among: list[str]
+    related: list[list[int]]
+
+
+def read_matches(path: Path) -> list[tuple[str, str]]:
+    """Each title with the URI or code of its occupation."""
+    source = SourceFile(path)
+    for sheet in (sheet for readings in source.readings() for sheet in readings):
+        first, header = next((row for row in sheet.rows(strict=False) if any(row[1])), (0, []))
+        keys = list(map(header_key, header))
+        found = [keys.index(name) for names in (TITLE_HEADERS, ANSWER_HEADERS) for name in _first_of(names, keys)]
+        if len(found) < 2:
+            continue
+        pairs = []
+        for number, cells in sheet.rows():
+            if number > first and any(cells):
+                if len(cells) <= max(found) or not all(cells[column] for column in found):
+                    raise InputError(
+                        f"{sheet.name}, row {number} lacks a title or an occupation.\nFill it in or delete it."
+                    )
+                pairs.append((cells[found[0]], cells[found[1]]))
+        if pairs:
+            return pairs
+    raise InputError(f'{source.name} has no rows under the headers "title" and "uri" (or "code").')
+
+
+def _first_of(names: tuple[str, ...], keys: list[str]) -> list[str]:
+    return [name for name in names if name in keys][:1]
+
+
+def read_related(folder: Path) -> RelatedTitles:
+    """Queries with no related title are left out."""
+    queries, among = (_titles_by_id(_only(folder, pattern)) for pattern in ("queries*.tsv", "corpus*.tsv"))
+    places = {key: place for place, key in enumerate(among)}
+    related: dict[str, set[int]] = defaultdict(set)
+    judgements = _only(folder, "annotations*.tsv")
+    for line in read_lines(judgements):
+        cells = list(map(clean, line.split("\t")))
+        if len(cells) != 4 or cells[0] not in queries or cells[2] not in places or not re.fullmatch(r"-?\d+", cells[3]):
+            raise InputError(
+                f'{judgements.name}: "{line[:80]}" is not a judgement of a listed query and title.\n'
+                "Each line has, between tabs, the query's id, 0, the title's id, and 1 if they are related."
+            )
+        if int(cells[3]) > 0:
+            related[cells[0]].add(places[cells[2]])
+    if not related:
+        raise InputError(f"{judgements.name} calls no title related.")
+    return RelatedTitles([queries[key] for key in related], list(among.values()), list(map(sorted, related.values())))
+
+
+def _only(folder: Path, pattern: str) -> Path:
+    found = sorted(folder.glob(pattern))
+    if len(found) != 1:
+        raise InputError(f"{folder} has {len(found)} files called {pattern}, and should have one.")
+    return found[0]
+
+
+def _titles_by_id(path: Path) -> dict[str, str]:
+    titles = {}
+    for line in read_lines(path):
+        key, _, title = map(clean, line.partition("\t"))
+        if not title or titles.setdefault(key, title) != title:
+            raise InputError(f'{path.name}: "{line[:80]}" is not a new id, a tab and a title.')
+    return titles

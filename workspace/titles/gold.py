@@ -1,0 +1,68 @@
+"""`titles match` and `titles similar` measured against right answers."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ...errors import InputError
+from ...loaders.title_gold import RelatedTitles, read_matches, read_related
+from ..answer import Answer
+from ..reader import Reader
+from .encoders import title_encoder
+from .indexes import choose_scheme, index_of
+from .matching import place
+from .similar import Ranker, Relater
+
+DEPTH = 100
+
+
+def evaluate_gold(reader: Reader, paths: Sequence[Path], scheme: str | None, model: str | None) -> Answer:
+    answer = Answer("gold task queries map mrr first_right sure first_right_if_sure")
+    for path in paths:
+        if path.is_dir():
+            gold = read_related(path)
+            figures = (
+                "similar",
+                *summary(ranks_of_related(Ranker(reader, Relater(reader, scheme, model), gold.among), gold)),
+            )
+            figures += (None, None)
+        else:
+            figures = ("match", *_matches(reader, path, scheme, model, answer.notes))
+        answer.append(dict(zip(answer.columns, (path.resolve().name, *figures), strict=True)))
+    return answer
+
+
+def summary(ranks: Sequence[np.ndarray]) -> tuple[int, float, float, float]:
+    """From the rising ranks of each query's right answers: the queries, MAP, MRR within DEPTH, and the share right first."""
+    firsts = np.array([own[0] for own in ranks])
+    precisions = [(np.arange(1, len(own) + 1) / own).mean() for own in ranks]
+    return (
+        len(ranks),
+        float(np.mean(precisions)),
+        float(((firsts <= DEPTH) / firsts).mean()),
+        float((firsts == 1).mean()),
+    )
+
+
+def ranks_of_related(ranker: Ranker, gold: RelatedTitles) -> list[np.ndarray]:
+    ranked = ranker.ranked(gold.queries, len(gold.among))
+    return [np.flatnonzero(np.isin(places, right)) + 1 for (places, _), right in zip(ranked, gold.related)]
+
+
+def _matches(reader: Reader, path: Path, scheme: str | None, model: str | None, notes: list[str]) -> tuple:
+    pairs = read_matches(path)
+    index = index_of(reader, choose_scheme(reader, scheme), title_encoder(reader, model).public)
+    numbers = {name: number for number, (iri, code, _) in enumerate(index.occupations) for name in (code, iri)}
+    right = np.array([numbers.get(answer, -1) for _, answer in pairs])
+    if (unknown := int((right < 0).sum())) == len(pairs):
+        raise InputError(
+            f'{path.name} names no occupation of this taxonomy: "{pairs[0][1]}" is not one.\nCheck --scheme.'
+        )
+    if unknown:
+        notes.append(f"{path.name}: {unknown:,} of its answers are not in the taxonomy, and count as wrong.")
+    _, _, rows, placing = place(reader, [title for title, _ in pairs], scheme, model, DEPTH)
+    hits = placing.occupations[rows] == right[:, None]
+    ranks = np.where(hits.any(axis=1), hits.argmax(axis=1) + 1, np.inf)
+    sure = ~placing.unsure[rows]
+    return *summary(list(ranks[:, None])), float(sure.mean()), float(hits[sure, 0].mean()) if sure.any() else None

@@ -1,0 +1,140 @@
+"""Titles ranked by how related they are to a given one."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...embeddings.titles.cleaning import clean_title, fold
+from ...embeddings.titles.occupations import Arrays, Floats
+from ...embeddings.titles.placing import best_of
+from ...embeddings.titles.relating import ROWS_AT_ONCE, TitleList, discount_synonyms, in_company, relate
+from ...embeddings.vectors import Vectors
+from ...errors import NotFoundError
+from ...store.terms import Iri
+from ..answer import Answer
+from ..arrays import cached_arrays
+from ..reader import Reader
+from ..taxonomies.reading import schemes
+from .encoders import title_encoder
+from .indexes import choose_scheme, index_key, index_of
+from .matching import MAX_TITLE_CHARACTERS, checked, distinct, rows_each
+
+SIDE_BY_SIDE = ("esco", "onet")
+OTHERWISE_WRITTEN = 0.995
+
+
+class Known(NamedTuple):
+    """A title of the loaded postings, an occupation, or both."""
+
+    title: str
+    postings: int
+    uri: Iri | None
+
+
+class Relater:
+    """Relates titles through one taxonomy, or by default through ESCO and O*NET as far as they are loaded."""
+
+    def __init__(self, reader: Reader, scheme: str | None, model: str | None) -> None:
+        loaded = schemes(reader)
+        self.encoder = title_encoder(reader, model)
+        self.schemes = [name for name in SIDE_BY_SIDE if name in loaded and not scheme]
+        if not self.schemes and (scheme or loaded):
+            self.schemes = [choose_scheme(reader, scheme)]
+        self.indexes = [index_of(reader, name, self.encoder.public) for name in self.schemes]
+
+    def read(self, title: str) -> str:
+        return (self.indexes[0].read if self.indexes else clean_title)(title[:MAX_TITLE_CHARACTERS])
+
+    def place(self, texts: Sequence[str], encoder: Vectors) -> tuple[Floats, np.ndarray]:
+        """Each title's vector, and the number of the occupation that it surely names, or -1."""
+        encoded = encoder.of(texts, "Encoding titles")
+        placings = [(index, index.place(texts, encoded)) for index in self.indexes]
+        if not placings:
+            return relate(encoded, placings), np.full(len(texts), -1)
+        first = placings[0][1]
+        return relate(encoded, placings), np.where(first.unsure, -1, first.occupations[:, 0])
+
+    def lay_out(self, texts: Sequence[str], encoder: Vectors) -> Arrays:
+        vectors, owners = self.place(texts, encoder)
+        return {"vectors": vectors, "accompanied": in_company(vectors, vectors), "owners": owners}
+
+
+class Ranker:
+    """One list of titles, ready for any query.
+
+    `keep` is for the workspace's own titles: their vectors are stored, and all that surely name one occupation are synonyms.
+    In a user's list, only the taxonomy's own names are.
+    """
+
+    def __init__(self, reader: Reader, relater: Relater, titles: Sequence[str], *, keep: bool = False) -> None:
+        self._relater = relater
+        texts, self._places = distinct([relater.read(title) for title in titles])
+        if keep:
+            basis = [*(index_key(reader, name, relater.encoder.public) for name in relater.schemes), *texts]
+            key = hashlib.sha256("\n".join([relater.encoder.public.file.stem, *basis]).encode()).hexdigest()
+            arrays = cached_arrays(reader, "titles-known", key, lambda: relater.lay_out(texts, relater.encoder.public))
+        else:
+            arrays = relater.lay_out(texts, relater.encoder.asked)
+            if relater.indexes:
+                arrays["owners"] = np.array(list(map(relater.indexes[0].owner_of, texts)))
+        self._list = TitleList(texts, arrays["vectors"], arrays["accompanied"])
+        self._owners = arrays["owners"]
+        self._written = np.array([hash(fold(title)) for title in titles])
+
+    def ranked(self, queries: Sequence[str], count: int) -> Iterator[tuple[np.ndarray, Floats]]:
+        """For each query, the places in the list of its `count` most related titles, and their scores."""
+        for start in range(0, len(queries), ROWS_AT_ONCE):
+            block = queries[start : start + ROWS_AT_ONCE]
+            texts = [self._relater.read(query) for query in block]
+            scores = self._list.scores(texts, self._relater.place(texts, self._relater.encoder.asked)[0])
+            scores = discount_synonyms(scores[:, self._places], self._owners[self._places])
+            scores[np.array([[hash(fold(query))] for query in block]) != self._written] *= OTHERWISE_WRITTEN
+            best = best_of(scores, count)
+            yield from zip(best, np.take_along_axis(scores, best, axis=1))
+
+
+def _known(reader: Reader, scheme: str | None, model: str | None) -> tuple[list[Known], Ranker]:
+    """Titles that read the same are one: under the occupation's name, or else as postings most often write it."""
+    relater = Relater(reader, scheme, model)
+    known: dict[str, Known] = {}
+    for index in relater.indexes:
+        for iri, _, label in index.occupations:
+            known.setdefault(clean_title(label), Known(label, 0, Iri(iri)))
+    for title, postings in reader.view.select("internal/posting_titles", "postings"):
+        same = known.setdefault(text := relater.read(title), Known(title, 0, None))
+        known[text] = same._replace(postings=same.postings + int(postings))
+    if not known:
+        raise NotFoundError(
+            "There are no titles to rank.\nLoad postings or a taxonomy, or give a list with --among FILE."
+        )
+    return list(known.values()), Ranker(reader, relater, [entry.title for entry in known.values()], keep=True)
+
+
+def similar(
+    reader: Reader,
+    titles: str | Sequence[str],
+    among: Sequence[str] | None,
+    scheme: str | None,
+    top: int,
+    model: str | None,
+) -> Answer:
+    titles = checked(titles)
+    if among is None:
+        known, ranker = reader.once(_known, scheme, model)
+        columns, rows = "query rank title score postings uri", [(title, tuple(more)) for title, *more in known]
+        count = rows_each(len(titles), top, len(rows))
+    else:
+        columns, rows = "query rank title score", [(title, ()) for title in checked(among)]
+        count = rows_each(len(titles), top, len(rows))
+        ranker = Ranker(reader, Relater(reader, scheme, model), [title for title, _ in rows])
+    return Answer(
+        columns,
+        (
+            (title, rank, rows[place][0], score, *rows[place][1])
+            for title, (places, scores) in zip(titles, ranker.ranked(titles, count))
+            for rank, (place, score) in enumerate(zip(places.tolist(), scores.tolist()), 1)
+        ),
+        [] if schemes(reader) else ["No taxonomy is loaded, so titles were compared by their words alone."],
+    )
