@@ -21,7 +21,7 @@ BRITISH = (
 
 
 @lru_cache(maxsize=2**17)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "is", "us", "ics")):
         word = word[:-3] + "y" if word.endswith("ies") else word[:-2] if word.endswith(("sses", "xes")) else word[:-1]
     for british, american in BRITISH:
@@ -31,7 +31,7 @@ def _stem(word: str) -> str:
 
 def words(text: str) -> list[str]:
     """Punctuation stays, as words of its own, so that no phrase is found across it."""
-    return [_stem(word) for word in WORD.findall(text.casefold().replace("&", " and "))]
+    return [stem(word) for word in WORD.findall(text.casefold().replace("&", " and "))]
 
 
 def roots(text: str) -> set[str]:

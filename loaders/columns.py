@@ -31,11 +31,18 @@ USUAL_HEADERS = {
     "final mark, result, score",
     "prerequisites": "prerequisites, prerequisite, prereqs, prereq",
     "level": "level, course level, academic level, academic career",
-    "posting_id": "posting id, job id, ad id, vacancy id, requisition id, link, url, job url, id",
+    "posting_id": "posting id, job id, ad id, vacancy id, requisition id, identifier, link, url, job url, id",
     "job_title": "job title, business title, posting title, position title, position, title, job",
-    "job_type": "job type, job family, occupation, job category, category, role, target",
+    "job_type": "job type, job family, occupation, occupational category, job category, category, role, target",
     "skills": "skills, skill, skill list, required skills, skills required, key skills, job skills, competencies",
+    "job_text": "job text, job description, description, full description, description html, description text, ad text, "
+    "ad, advert, text, body, content, job summary, summary, responsibilities, job responsibilities, key responsibilities, "
+    "duties, requirements, job requirements, qualifications, minimum qual requirements, minimum qualifications, "
+    "minimum requirements, basic qualifications, required qualifications, person specification, essential criteria, "
+    "education requirements, experience requirements, preferred skills, preferred qualifications, desired skills, "
+    "desirable criteria, nice to have",
 }
+COPIES_OF_A_DESCRIPTION = 11
 CODE_SUBJECTS = ("subject code", "subj code", "subject", "subj", "abbrev", "prefix", "dept", "department")
 CODE_NUMBERS = (
     "number",
@@ -66,6 +73,10 @@ class Schema:
 @lru_cache(maxsize=2048)
 def header_key(header: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", header).casefold().replace("#", "number"))
+
+
+def in_words(header: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", header).rstrip(": ").capitalize()
 
 
 def check_named(named: Mapping[str, str]) -> None:
@@ -106,10 +117,16 @@ def recognise(headers: Sequence[str], schema: Schema, named: Mapping[str, str]) 
         if field not in layout and named.get(field) != "":
             shared = "course_code" if field == "subject" else None
             taken = {index for other, found in layout.items() if other != shared for index in found}
-            usual = map(locate, _usual(field, schema, position))
-            if found := next((found for found in usual if found and taken.isdisjoint(found)), None):
+            usual = [found if taken.isdisjoint(found) else () for found in map(locate, _usual(field, schema, position))]
+            if found := _parts_of_an_ad(usual) if field == "job_text" else next(filter(None, usual), ()):
                 layout[field] = found
     return layout
+
+
+def _parts_of_an_ad(usual: list[tuple[int, ...]]) -> tuple[int, ...]:
+    """One of the columns that would hold the whole description, and all that hold a part."""
+    whole = next(filter(None, usual[:COPIES_OF_A_DESCRIPTION]), ())
+    return whole + tuple(index for found in usual[COPIES_OF_A_DESCRIPTION:] for index in found)
 
 
 @cache

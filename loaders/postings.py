@@ -1,4 +1,4 @@
-"""Job postings with skill lists."""
+"""Job postings, with skill lists or as prose."""
 
 import ast
 import re
@@ -9,14 +9,23 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..store.terms import Iri, ct, describe, mint
+from .ad_text import ad_text
 from .columns import Schema
+from .contacts import without_contacts
 from .courses import NOTHING, plain_text
 from .report import CellError, FileReport
-from .sheets import clean
-from .table import ReadOptions, Row, read_table
+from .sheets import MAX_CELL_CHARACTERS, clean
+from .table import PART_BREAK, ReadOptions, Row, read_table
 from .transcripts import digest
 
-SCHEMA = Schema("postings", ("posting_id", "job_title", "job_type", "skills"), (("job_type", "job_title"), ("skills",)))
+SCHEMA = Schema(
+    "postings",
+    ("posting_id", "job_title", "job_type", "skills", "job_text"),
+    (("job_type", "job_title"), ("job_text", "skills")),
+)
+JSON_FILE = re.compile(r"\.(?:json|jsonl|jsonld|ndjson)(?:\.gz)?$", re.I)
+PROSE = re.compile(r"(?:[^\s,;|•]+ ){9}|(?:[^\s,;|•]+ ){3}.*\w\.$|<(?:li|p|br)\b", re.I | re.M)
+LIST_LITERAL = re.compile(r"""[\[({]\s*["']""")
 MAX_SKILL_CHARACTERS = 200
 PIECE = re.compile(r"(?:\([^()]*\)|[^;|•])+")
 ITEM = re.compile(r"(?:\([^()]*\)|[^,])+")
@@ -28,25 +37,44 @@ TERMS_OF_EMPLOYMENT = re.compile(
 LIST_REMEDY = "Write the skills as ['A', 'B'], or with commas, semicolons or bars between them."
 
 
+class Corrections(NamedTuple):
+    """The demands, by name, that a person called required or nice to have, or struck."""
+
+    required: frozenset[str] = frozenset()
+    optional: frozenset[str] = frozenset()
+    struck: frozenset[str] = frozenset()
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.required | self.optional | self.struck
+
+    def __str__(self) -> str:
+        return ", ".join(sorted(self.names)) or "(none)"
+
+
 class Posting(NamedTuple):
     identifier: str
     title: str
     job_types: frozenset[str]
     skills: frozenset[str]
+    text: str = ""
+    corrections: Corrections = Corrections()
 
     @property
     def iri(self) -> Iri:
         return mint("posting", self.identifier)
 
     def over(self, stored: "Posting") -> "Posting":
-        """The same posting keeps a title or job type that the new row does not state."""
+        """The same posting keeps its corrections, and a title or job type that the new row does not state."""
         title = self.title or stored.title
         return self._replace(
-            title=title, job_types=self.job_types or (stored.job_types if title == stored.title else frozenset())
+            title=title,
+            job_types=self.job_types or (stored.job_types if title == stored.title else frozenset()),
+            corrections=stored.corrections,
         )
 
     def digest(self) -> str:
-        return digest(self.title, sorted(self.job_types), sorted(self.skills))
+        return digest(self.title, sorted(self.job_types), sorted(self.skills), *filter(None, [self.text]))
 
     def triples(self) -> list[str]:
         return describe(
@@ -56,6 +84,10 @@ class Posting(NamedTuple):
             title=self.title,
             jobTypeName=self.job_types,
             skillName=self.skills,
+            description=self.text,
+            markedRequired=self.corrections.required,
+            markedNiceToHave=self.corrections.optional,
+            struck=self.corrections.struck,
             digest=self.digest(),
         )
 
@@ -67,7 +99,7 @@ class Postings(NamedTuple):
 
 @lru_cache(maxsize=2**14)
 def read_skills(cell: str) -> frozenset[str]:
-    if re.match(r"""[\[({]\s*["']""", cell):
+    if LIST_LITERAL.match(cell):
         items = _list_literal(cell)
     else:
         inner = re.sub(r"^\[(.*)\]$|^\{(.*)\}$", r"\1\2", cell)
@@ -106,12 +138,32 @@ def _list_literal(cell: str) -> list[str]:
     return [item.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for item in items if item]
 
 
+@lru_cache(maxsize=16)
+def _prose(cell: str) -> str:
+    """Each column is plain or HTML on its own."""
+    return "" if cell.casefold() in NOTHING else "\n".join(filter(None, map(ad_text, cell.split(PART_BREAK))))
+
+
 def read_postings(path: Path, options: ReadOptions) -> Postings:
     postings: dict[Iri, Posting] = {}
     copies = Counter[str]()
+    reads_both = bool(options.columns.get("job_text") or JSON_FILE.search(path.name))
+    unread = 0
+
+    def content(row: Row) -> tuple[frozenset[str], str]:
+        nonlocal unread
+        listed, prose = row.get("skills", ""), row.get("job_text", "")
+        if not LIST_LITERAL.match(listed) and PROSE.search(listed):
+            return frozenset(), _prose(f"{prose}{PART_BREAK}Skills:\n{listed}")
+        skills = read_skills(listed)
+        if skills and prose and not reads_both:
+            unread += 1
+            return skills, ""
+        return skills, _prose(prose)
 
     def take(row: Row) -> bool:
         title, job_type = plain_text(row.get("job_title", "")), plain_text(row.get("job_type", ""))
+        title = without_contacts(title) if "job_text" in row else title
         job_types = frozenset(
             [job_type] if job_type and not TERMS_OF_EMPLOYMENT.fullmatch(job_type[:200].replace("_", " ")) else []
         )
@@ -119,10 +171,10 @@ def read_postings(path: Path, options: ReadOptions) -> Postings:
             raise CellError(
                 "job_title" if "job_title" in row else "job_type", "names no job", "Give a title or a job type."
             )
-        posting = Posting(row.get("posting_id", ""), title, job_types, read_skills(row["skills"]))
+        posting = Posting(row.get("posting_id", ""), title, job_types, *content(row))
         if posting.identifier.casefold() in NOTHING:
-            copies[content := posting.digest()] += 1
-            posting = posting._replace(identifier=f"{content}-{copies[content]}")
+            copies[key := posting.digest()] += 1
+            posting = posting._replace(identifier=f"{key}-{copies[key]}")
         iri = posting.iri
         earlier = postings.get(iri)
         if earlier:
@@ -131,13 +183,28 @@ def read_postings(path: Path, options: ReadOptions) -> Postings:
                 raise CellError(
                     "posting_id", problem, "Give each posting its own id, or name the right --column posting_id."
                 )
-            posting = earlier._replace(job_types=earlier.job_types | job_types, skills=earlier.skills | posting.skills)
+            shorter, longer = sorted((earlier.text, posting.text), key=lambda text: (len(text), text))
+            posting = earlier._replace(
+                job_types=earlier.job_types | job_types,
+                skills=earlier.skills | posting.skills,
+                text=longer if shorter in longer else f"{longer}\nDescription:\n{shorter}",
+            )
+            if len(posting.text) > MAX_CELL_CHARACTERS:
+                problem = f"has more than {MAX_CELL_CHARACTERS:,} characters of text in all its rows"
+                raise CellError("posting_id", problem, "Give each posting its own id.")
         postings[iri] = posting
         return earlier is None
 
     report = read_table(path, SCHEMA, options, take)
-    if bare := sum(not posting.skills for posting in postings.values()):
+    if unread:
+        report.notes.append(
+            f"Postings that list their skills ({unread:,}) are taken at their word, and their text is not read. "
+            f'To read both, add --column "job_text={report.columns["job_text"]}".'
+        )
+    if bare := sum(not posting.skills and not posting.text for posting in postings.values()):
         report.notes.append(f"Postings that name no skill ({bare:,}) are stored but demand nothing.")
     if untyped := sum(not posting.job_types for posting in postings.values()):
-        report.notes.append(f"Postings with no job type ({untyped:,}) are grouped by title.")
+        report.notes.append(
+            f"Postings with no job type ({untyped:,}) are grouped by the occupation that their title matches, or else by title."
+        )
     return Postings(postings, report)

@@ -1,4 +1,4 @@
-"""A CSV, TSV or Excel file as rows of clean text."""
+"""A CSV, TSV, Excel or JSON file as rows of clean text."""
 
 import csv
 import gzip
@@ -15,9 +15,11 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from ..errors import InputError
+from . import json_records
 
 MAX_MEGABYTES = 512
 MAX_CELL_CHARACTERS = 100_000
+MAX_KEYS = 1000
 DELIMITERS = ",\t;|"
 WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 INVISIBLE = re.compile(
@@ -68,6 +70,32 @@ class Worksheet:
         return ((number, [clean(cell) for cell in row]) for number, row in enumerate(self.cells, 1))
 
 
+class BrokenLine(list[str]):
+    """A line of JSON Lines that is not JSON."""
+
+
+@dataclass(frozen=True)
+class JsonRecords:
+    """The keys stand as row 0."""
+
+    name: str
+    records: list[tuple[int, dict[str, str] | str]]
+
+    def rows(self, *, strict: bool = True) -> Rows:
+        keys = list(dict.fromkeys(key for _, record in self.records if isinstance(record, dict) for key in record))
+        if len(keys) > MAX_KEYS:
+            raise InputError(f"{self.name} has more than {MAX_KEYS:,} different keys. Nothing was loaded.")
+        yield 0, list(map(clean, keys))
+        for number, record in self.records:
+            if isinstance(record, str):
+                yield number, BrokenLine([clean(record)])
+            else:
+                yield number, [clean(record.get(key, "")) for key in keys]
+
+
+Sheet = DelimitedText | Worksheet | JsonRecords
+
+
 class SourceFile:
     def __init__(self, path: Path) -> None:
         self.name = clean(path.name.encode(errors="replace").decode())
@@ -83,13 +111,15 @@ class SourceFile:
     def sha256(self) -> str:
         return hashlib.sha256(self._content).hexdigest()
 
-    def readings(self) -> list[list[DelimitedText]] | list[list[Worksheet]]:
+    def readings(self) -> list[list[Sheet]]:
         """Per sheet, the ways in which it might be read."""
         if self._content.startswith(WORKBOOKS):
             return [[sheet] for sheet in self._worksheets()]
         from bs4.dammit import UnicodeDammit
 
         text = UnicodeDammit(self._content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+        if json_records.START.match(text):
+            return [[JsonRecords(self.name, json_records.numbered_records(self.name, text))]]
         return [[DelimitedText(self.name, text, delimiter) for delimiter in DELIMITERS]]
 
     def _worksheets(self) -> list[Worksheet]:

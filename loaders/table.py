@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from .columns import Layout, Schema, header_key, recognise
+from .columns import Layout, Schema, header_key, in_words, recognise
 from .report import CellError, FileReport, Refusal
-from .sheets import MAX_CELL_CHARACTERS, DelimitedText, SourceFile, Worksheet
+from .sheets import MAX_CELL_CHARACTERS, BrokenLine, Sheet, SourceFile
 
 HEADER_SEARCH_ROWS = 30
 DEFAULT_INSTITUTION = "default"
+PART_BREAK = "\x1e"
 Row = dict[str, str]
 
 
@@ -31,7 +32,7 @@ class ReadOptions:
 
 
 class Header(NamedTuple):
-    sheet: DelimitedText | Worksheet
+    sheet: Sheet
     row: int
     names: list[str]
     layout: Layout
@@ -75,14 +76,12 @@ def glance(
 
 def _by_field(header: Header, cells: list[str]) -> Row:
     return {
-        field: cells[columns[0]] if len(columns) == 1 else _joined(field, [cells[index] for index in columns])
+        field: cells[columns[0]] if len(columns) == 1 else _joined(field, header, cells)
         for field, columns in header.layout.items()
     }
 
 
-def _best_header(
-    readings: list[DelimitedText] | list[Worksheet], schema: Schema, options: ReadOptions
-) -> Header | None:
+def _best_header(readings: list[Sheet], schema: Schema, options: ReadOptions) -> Header | None:
     candidates = (
         Header(sheet, number, cells, recognise(cells, schema, options.columns))
         for sheet in readings
@@ -96,7 +95,7 @@ def _missing_columns(header: Header, schema: Schema) -> InputError:
     found = ", ".join(f'"{name[:40]}"' for name in header.names[:40] if name)
     return InputError(
         f"{header.sheet.name}: {schema.kind} need a column for {' and '.join(missing)}, "
-        f"and row {header.row} has only {found}. Nothing was loaded.\n"
+        f"and {f'row {header.row}' if header.row else 'it'} has only {found}. Nothing was loaded.\n"
         f"If it is there under another name, add --column {missing[0]}=HEADER."
     )
 
@@ -119,6 +118,10 @@ def _read_rows(header: Header, take: Callable[[Row], bool], report: FileReport) 
     for number, cells in header.sheet.rows():
         if number <= header.row or not any(cells):
             continue
+        if isinstance(cells, BrokenLine):
+            remedy = "Write each line as one whole JSON object."
+            report.refusals.append(Refusal(header.sheet.name, number, "(all)", cells[0], "is not JSON", remedy))
+            continue
         if len(cells) < needed or any(cells[width:]):
             column = header.names[min(len(cells), width - 1)]
             problem = f"has {len(cells)} cells where the header has {width}"
@@ -137,8 +140,15 @@ def _read_rows(header: Header, take: Callable[[Row], bool], report: FileReport) 
             report.refusals.append(Refusal(header.sheet.name, number, column, value, error.problem, error.remedy))
 
 
-def _joined(field: str, parts: list[str]) -> str:
-    """A part of a code that the next repeats, as in "CS" and "CS 101", is said once."""
+def _joined(field: str, header: Header, cells: list[str]) -> str:
+    """A part of a code that the next repeats, as in "CS" and "CS 101", is said once.
+
+    Each part of an ad stands under its header, which may say that it is only preferred.
+    """
+    columns = header.layout[field]
+    parts = [cells[index] for index in columns]
+    if field == "job_text":
+        return PART_BREAK.join(f"{in_words(header.names[n])}:\n{cells[n]}" for n in columns if cells[n])
     if field == "skills":
         return "\n".join(parts)
     if field != "course_code":
@@ -150,5 +160,5 @@ def _prepare(row: Row) -> None:
     for name, value in row.items():
         if len(value) > MAX_CELL_CHARACTERS:
             raise CellError(name, f"is longer than {MAX_CELL_CHARACTERS:,} characters", "Shorten the cell.")
-        if "\n" in value and name != "skills":
+        if "\n" in value and name not in ("skills", "job_text"):
             row[name] = value.replace("\n", " ")

@@ -12,6 +12,8 @@ from ..scoring.paths import Floats
 from ..store.terms import Iri, ct, mint
 from .reader import Reader, Target
 
+NICE_TO_HAVE_WORTH = 0.5
+
 
 class SkillCount(NamedTuple):
     iri: Iri
@@ -20,6 +22,12 @@ class SkillCount(NamedTuple):
     domain: str
     pci: float
     general: bool
+    optional: int = 0
+
+    @property
+    def mentions(self) -> float:
+        """`optional` of the postings call it nice to have."""
+        return self.postings - (1 - NICE_TO_HAVE_WORTH) * self.optional
 
 
 class Demand(NamedTuple):
@@ -43,10 +51,7 @@ def posting_target_iri(identifier: str) -> Iri:
 def domain_mass(skills: Sequence[SkillCount], branches: Mapping[str, Branch]) -> Floats:
     column = {domain: index for index, domain in enumerate(branches)}
     entry = np.array([column[skill.domain] for skill in skills], dtype=np.intp)
-    pci, mentions = (
-        np.array([skill.pci for skill in skills]),
-        np.array([skill.postings for skill in skills], dtype=float),
-    )
+    pci, mentions = np.array([skill.pci for skill in skills]), np.array([skill.mentions for skill in skills])
     return requirement_mass(entry, pci, mentions, len(column))
 
 
@@ -56,7 +61,7 @@ def weigh(skills: Sequence[SkillCount], branches: Mapping[str, Branch]) -> list[
         return []
     skills = sorted(skills)
     of_skills, of_domains = demand_weights(
-        np.array([float(skill.postings) for skill in skills]),
+        np.array([skill.mentions for skill in skills]),
         domain_mass([skill for skill in skills if not skill.general], branches),
     )
     demands = [
@@ -74,16 +79,30 @@ def weigh(skills: Sequence[SkillCount], branches: Mapping[str, Branch]) -> list[
 def demands_of(reader: Reader, target: Target, seniorities: Sequence[str] = ()) -> list[Demand]:
     """With `seniorities`, from the postings of those alone."""
     skills = [
-        SkillCount(Iri(row.skill), row.label, int(row.postings), row.domain, float(row.pci), bool(row.general))
-        for row in reader.view.select("internal/skill_demands", "market", target=target.job_type)
+        SkillCount(Iri(skill), label, int(postings), domain, float(pci), bool(general), int(optional or 0))
+        for skill, label, postings, domain, pci, general, optional in reader.view.select(
+            "internal/skill_demands", "market", target=target.job_type
+        )
     ]
-    if target.posting:
-        rows = reader.view.select("internal/posting_demands", posting=target.posting, target=target.job_type)
-    elif seniorities:
-        rows = reader.view.select("internal/narrowed_demands", target=target.iri, seniority=map(ct, seniorities))
-    else:
+    if not target.posting and not seniorities:
         return weigh(skills, reader.branches)
-    counts = {skill: int(postings) for skill, postings in rows}
-    return weigh(
-        [skill._replace(postings=counts[skill.iri]) for skill in skills if skill.iri in counts], reader.branches
+    requiring = _postings_naming(reader, target, seniorities, "skillName", "requires")
+    naming = (
+        _postings_naming(reader, target, seniorities, "skillName", "requires", "welcomes")
+        if any(skill.optional for skill in skills)
+        else requiring
     )
+    narrowed = [
+        skill._replace(postings=naming[skill.iri], optional=naming[skill.iri] - requiring.get(skill.iri, 0))
+        for skill in skills
+        if skill.iri in naming
+    ]
+    return weigh(narrowed, reader.branches)
+
+
+def _postings_naming(reader: Reader, target: Target, seniorities: Sequence[str], *ways: str) -> dict[str, int]:
+    if target.posting:
+        query, scope = "internal/posting_demands", {"posting": target.posting, "target": target.job_type}
+    else:
+        query, scope = "internal/narrowed_demands", {"target": target.iri, "seniority": map(ct, seniorities)}
+    return {skill: int(postings) for skill, postings in reader.view.select(query, None, way=map(ct, ways), **scope)}

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from ..loaders.catalogue import Entry
 from ..loaders.grades import Grade, Outcome
-from ..loaders.postings import Posting
+from ..loaders.postings import Corrections, Posting
 from ..loaders.transcripts import Attempt, Listing, Transcript
 from ..store.terms import Iri, local_name
 from ..store.view import Record, View
@@ -35,6 +35,8 @@ def stored_postings(view: View, postings: Iterable[Iri] | None = None) -> dict[I
             record.one("title"),
             frozenset(record.get("jobTypeName", ())),
             frozenset(record.get("skillName", ())),
+            record.one("description"),
+            Corrections(*(frozenset(record.get(key, ())) for key in ("markedRequired", "markedNiceToHave", "struck"))),
         )
         for iri, record in view.records("postings", postings).items()
     }

@@ -1,1 +1,1 @@
-"""Finds the demands in the prose of a job ad."""
+"""Finds what an ad's prose demands, and where it says so."""

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -10,6 +11,7 @@ from ...embeddings.glossary import Glossary, Kind, Skill
 from ...embeddings.phrases import name_key
 from ...loaders.postings import Posting
 from ...store.terms import Iri, mint, mint_for
+from ..ads.finding import Asked
 
 COMPANIONS = 6
 SENIOR = re.compile(
@@ -41,6 +43,7 @@ class JobType:
     iri: Iri
     names: Counter[str] = field(default_factory=Counter)
     skills_of: dict[Iri, set[Iri]] = field(default_factory=dict)
+    optional_of: dict[Iri, set[Iri]] = field(default_factory=dict)
     requirements_of: dict[Iri, set[Iri]] = field(default_factory=dict)
     traits: set[Iri] = field(default_factory=set)
     spellings: dict[Iri, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
@@ -55,12 +58,16 @@ class JobType:
         return label.title() if label.islower() else label
 
     def companions(self, unlisted: set[Iri]) -> dict[Iri, list[Iri]]:
-        """For each of the given skills, those that postings most tellingly name beside it."""
+        """For each of the given skills, those that postings most tellingly name beside it.
+
+        All prose asks for teamwork and the like, so there traits tell nothing.
+        """
+        untelling = self.traits if self.optional_of else set()
         overall = Counter(skill for skills in self.skills_of.values() for skill in skills)
         together: dict[Iri, Counter[Iri]] = {skill: Counter() for skill in unlisted}
         for skills in self.skills_of.values():
             for skill in skills & unlisted:
-                together[skill].update(skills - {skill})
+                together[skill].update(skills - {skill} - untelling)
         return {
             skill: sorted(seen, key=lambda other: (other in unlisted, -seen[other] / math.sqrt(overall[other]), other))[
                 :COMPANIONS
@@ -69,8 +76,13 @@ class JobType:
         }
 
 
-def group_postings(postings: dict[Iri, Posting], glossary: Glossary) -> list[JobType]:
-    """Largest first. A name that the glossary lacks is a skill of its job type alone, where its company gives it a meaning."""
+def group_postings(
+    postings: Mapping[Iri, Posting], asked: Mapping[Iri, Asked], occupations: Mapping[str, str], glossary: Glossary
+) -> list[JobType]:
+    """Largest first. `asked` is what their prose asks for, and `occupations` names the job type of some titles.
+
+    A name that the glossary lacks is a skill of its job type alone, where its company gives it a meaning.
+    """
 
     @cache
     def identify(job_type: Iri, name: str) -> tuple[Iri, bool]:
@@ -80,7 +92,7 @@ def group_postings(postings: dict[Iri, Posting], glossary: Glossary) -> list[Job
 
     job_types: dict[Iri, JobType] = {}
     for iri, posting in postings.items():
-        for name in posting.job_types or [posting.title]:
+        for name in posting.job_types or [occupations.get(posting.title, posting.title)]:
             key = job_type_iri(name)
             job_type = job_types.get(key) or job_types.setdefault(key, JobType(key))
             job_type.names[name] += 1
@@ -92,6 +104,14 @@ def group_postings(postings: dict[Iri, Posting], glossary: Glossary) -> list[Job
                 skill, is_outside_fit = identify(key, spelling)
                 (requirements if is_outside_fit else skills).add(skill)
                 job_type.spellings[skill][spelling] += 1
+            if iri in asked:
+                found = [{spelling: identify(key, spelling)[0] for spelling in names} for names in asked[iri]]
+                required, optional, other = (set(named.values()) for named in found)
+                job_type.optional_of[iri] = optional - required - skills
+                skills |= required | optional
+                requirements |= other
+                for spelling, skill in (pair for named in found for pair in named.items()):
+                    job_type.spellings[skill][spelling] += 1
     traits = {iri for iri, entry in glossary.entries.items() if entry.kind is Kind.TRAIT}
     for job_type in job_types.values():
         job_type.traits = job_type.spellings.keys() & traits

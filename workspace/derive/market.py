@@ -2,10 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection
+from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...embeddings.glossary import Skill
 from ...embeddings.skill_vectors import skill_vectors
 from ...scoring.importance import importance_factor, requirement_share
 from ...store.draft import Draft
@@ -13,8 +15,13 @@ from ...store.terms import Iri, ct, describe, mint_for
 from ..demands import SkillCount, domain_mass, posting_target_iri, weigh
 from ..reader import Reader
 from ..sources import stored_postings
+from ..taxonomies.reading import occupations, schemes
 from .job_types import JobType, commonest, group_postings, seniority, skills_of
+from .mentions import derive_mentions
 from .placement import Path, lock
+
+if TYPE_CHECKING:
+    from ..titles.matching import Match
 
 FOLLOWED_BY_DEFAULT = 10
 STATED_DOMAIN_WINS = 2.0
@@ -22,14 +29,10 @@ STATED_DOMAIN_WINS = 2.0
 
 def derive_market(reader: Reader, draft: Draft) -> set[Iri]:
     postings = stored_postings(draft)
-    job_types = group_postings(postings, reader.glossary)
-    skills = {skill.iri: skill for job_type in job_types for skill in skills_of(job_type, reader.glossary)}
-    paths: dict[str, Path] = {}
-    if skills:
-        vectors = skill_vectors(list(skills.values()), skills, reader.vectors).meaning
-        paths = dict(
-            zip(skills, lock(reader, vectors, [{skill.domain} for skill in skills.values()], STATED_DOMAIN_WINS))
-        )
+    matches = _matched_occupations(reader, {posting.title for posting in postings.values() if not posting.job_types})
+    named = {title: match.label for title, match in matches.items()}
+    job_types = group_postings(postings, derive_mentions(reader, draft, postings), named, reader.glossary)
+    skills, paths = place_skills(reader, job_types)
     lines = [line for iri, path in paths.items() for line in path.triples(iri)]
     for skill in skills.values():
         if skill.iri not in reader.glossary.entries:
@@ -52,6 +55,8 @@ def derive_market(reader: Reader, draft: Draft) -> set[Iri]:
                 lines += describe(
                     iri, seniority=ct(seniority(posting.title, job_type.code if posting.job_types else ""))
                 )
+                if not posting.job_types and (match := matches.get(posting.title)):
+                    lines += describe(iri, titleMatches=Iri(match.occupation), titleMatchScore=round(match.score, 4))
                 if iri in followed and job_type.skills_of[iri]:
                     target, label = posting_target_iri(posting.identifier), posting.title or job_type.label
                     lines += describe(
@@ -66,8 +71,30 @@ def derive_market(reader: Reader, draft: Draft) -> set[Iri]:
     return draft.replace("market", lines + _importance_triples(reader, demanding, paths))
 
 
-def _counts(job_type: JobType, members: Iterable[Iri], paths: dict[str, Path]) -> list[SkillCount]:
+def place_skills(reader: Reader, job_types: list[JobType]) -> tuple[dict[str, Skill], dict[str, Path]]:
+    skills = {skill.iri: skill for job_type in job_types for skill in skills_of(job_type, reader.glossary)}
+    if not skills:
+        return {}, {}
+    vectors = skill_vectors(list(skills.values()), skills, reader.vectors).meaning
+    paths = lock(reader, vectors, [{skill.domain} for skill in skills.values()], STATED_DOMAIN_WINS)
+    return skills, dict(zip(skills, paths))
+
+
+def _matched_occupations(reader: Reader, titles: set[str]) -> dict[str, "Match"]:
+    """By title, where the match is not in doubt."""
+    if not titles or not any(occupations(reader, scheme) for scheme in schemes(reader)):
+        return {}
+    from ...embeddings.titles.cleaning import fold
+    from ..titles.matching import MAX_TITLE_CHARACTERS, best_matches
+
+    usable = sorted(title for title in titles if len(title) <= MAX_TITLE_CHARACTERS and fold(title))
+    matches = best_matches(reader, usable) if usable else []
+    return {title: match for title, match in zip(usable, matches) if not match.unsure}
+
+
+def skill_counts(job_type: JobType, members: Collection[Iri], paths: dict[str, Path]) -> list[SkillCount]:
     counts = Counter(skill for posting in members for skill in job_type.skills_of[posting])
+    optional = Counter(skill for posting in members for skill in job_type.optional_of.get(posting, ()))
     return [
         SkillCount(
             skill,
@@ -76,6 +103,7 @@ def _counts(job_type: JobType, members: Iterable[Iri], paths: dict[str, Path]) -
             paths[skill].branch.domain.iri,
             paths[skill].pci,
             skill in job_type.traits,
+            optional[skill],
         )
         for skill, count in sorted(counts.items())
     ]
@@ -85,7 +113,9 @@ def _target_triples(
     reader: Reader, target: Iri, job_type: JobType, members: list[Iri], paths: dict[str, Path]
 ) -> list[str]:
     lines = describe(target, a=ct("Target"), postingCount=len(members))
-    for demand in weigh(_counts(job_type, members, paths), reader.branches):
+    counts = skill_counts(job_type, members, paths)
+    optional = {count.iri: count.optional for count in counts}
+    for demand in weigh(counts, reader.branches):
         node = mint_for("demand", target, demand.iri)
         lines += describe(node, a=ct("Demand"), demandOf=target, label=demand.label, weight=demand.weight)
         if demand.is_skill:
@@ -94,6 +124,7 @@ def _target_triples(
                 skill=demand.iri,
                 general=demand.general or None,
                 postingCount=demand.postings,
+                niceToHaveCount=optional[demand.iri] or None,
                 spelling=job_type.spellings[demand.iri],
             )
         else:
@@ -116,7 +147,7 @@ def _importance_triples(reader: Reader, job_types: list[JobType], paths: dict[st
     if not job_types:
         return []
     mass = np.array(
-        [domain_mass(_counts(job_type, job_type.skills_of, paths), reader.branches) for job_type in job_types]
+        [domain_mass(skill_counts(job_type, job_type.skills_of, paths), reader.branches) for job_type in job_types]
     )
     category = np.unique([branch.category.iri for branch in reader.branches.values()], return_inverse=True)[1]
     share = requirement_share(mass, category)

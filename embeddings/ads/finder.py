@@ -1,0 +1,139 @@
+"""Every place where an ad asks for something."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..glossary import Glossary
+from . import requirements
+from .lexicon import Context, Lexicon, Match, Sense, glossary_lexicon
+from .open_phrases import open_phrases
+from .passages import Need, passages
+from .senses import Setting
+from .words import key_of, words_of
+
+REMEMBERED_PASSAGES = 2**14
+
+
+class Mention(NamedTuple):
+    """`start` and `end` count characters of the ad's text."""
+
+    start: int
+    end: int
+    name: str
+    concept: str
+    outside_fit: bool
+    required: bool
+
+
+class Finder:
+    """The glossary is asked first, then the taxonomies, and what neither has is named as the ad words it."""
+
+    def __init__(self, glossary: Glossary, taxonomies: Lexicon | None = None) -> None:
+        self._glossary, self._own, self._taxonomies = glossary, glossary_lexicon(glossary), taxonomies
+        self._in_passage = lru_cache(REMEMBERED_PASSAGES)(self._read_passage)
+
+    def find(self, text: str) -> list[Mention]:
+        """In the order of the text. All mentions of one demand have the same name, and agree on whether it is required."""
+        found = [
+            (passage.start + start, passage.start + end, sense, passage.need)
+            for passage in passages(text)
+            for start, end, sense in self._in_passage(passage.text, passage.listing)
+        ]
+        senses: dict[str, Sense] = {}
+        needs: dict[str, Need] = {}
+        for _, _, sense, need in found:
+            senses.setdefault(key := key_of(sense.name), sense)
+            needs[key] = max(need, needs.get(key, need))
+        return sorted(
+            {
+                Mention(start, end, *senses[key := key_of(sense.name)][:3], needs[key] is not Need.NICE_TO_HAVE)
+                for start, end, sense, _ in found
+            }
+        )
+
+    def sense_of(self, name: str) -> Sense:
+        """What a person means by a name that they type, or a taxonomy by a label."""
+        if entry := self._glossary.find(name):
+            return Sense(entry.label, entry.iri, self._glossary.is_outside_fit(name))
+        words = words_of(name)
+        for lexicon in filter(None, (self._own, self._taxonomies)):
+            for match in (*lexicon.names_in(words), *lexicon.deeds_in(words)):
+                if (match.first, match.last) == (0, len(words) - 1) and match.entry.context is not Context.NEVER:
+                    return match.entry.sense
+        return Sense(name, "", self._glossary.is_outside_fit(name))
+
+    def _read_passage(self, text: str, listing: bool) -> list[tuple[int, int, Sense]]:
+        setting = Setting(text, words_of(text), listing)
+        words = setting.words
+        found = [
+            (start, end, Sense(name, "", True)) for start, end, name in requirements.years_of_experience(text, listing)
+        ]
+        matches = _matches(self._own, setting)
+        degrees = list(requirements.degrees(text))
+        choices = [span for _, end, _ in degrees if (span := requirements.choices_of_field(text, end))]
+        if self._taxonomies:
+            taken = {index for match in matches for index in range(match.first, match.last + 1)}
+            matches += [
+                match._replace(entry=match.entry._replace(sense=self._in_own_terms(match.entry.sense)))
+                for match in _matches(self._taxonomies, setting)
+                if taken.isdisjoint(range(match.first, match.last + 1))
+            ]
+        named = [(words[match.first].start, words[match.last].end, match.entry.sense) for match in matches]
+        named = [item for item in named if item[2].outside_fit or not _overlaps(item, choices)]
+        for start, end, name in (*degrees, *requirements.licences(text)):
+            if not _overlaps((start, end), (item for item in (*named, *found) if item[2].outside_fit)):
+                found.append((start, end, self.sense_of(name)._replace(outside_fit=True)))
+        found += [item for item in named if item[2].outside_fit or not _overlaps(item, found)]
+        found += [
+            (start, end, self.sense_of(name))
+            for start, end, name in open_phrases(setting, matches)
+            if not _overlaps((start, end), (*found, *choices))
+        ]
+        return found
+
+    def _in_own_terms(self, sense: Sense) -> Sense:
+        """A taxonomy's "manage budgets" is the glossary's Budgeting, and must not count beside it."""
+        own = self.sense_of(sense.name)
+        return own if own.name != sense.name else sense
+
+
+def _overlaps(
+    span: tuple[int, int] | tuple[int, int, Sense], others: Iterable[tuple[int, int] | tuple[int, int, Sense]]
+) -> bool:
+    return any(span[0] < other[1] and other[0] < span[1] for other in others)
+
+
+def _matches(lexicon: Lexicon, setting: Setting) -> list[Match]:
+    names = list(_longest(lexicon.names_in(setting.words)))
+    tools = [match for match in names if match.entry.sense.is_tool and _stands_out(match, setting)]
+    partial = [*lexicon.shared_in(setting.words), *lexicon.deeds_in(setting.words)]
+    inside = {index for match in names for index in range(match.first, match.last + 1) if match.last > match.first}
+    partial = [match for match in partial if match.first not in inside and setting.is_meant(match, tools)]
+    absorbed = {index for match in partial for index in (match.first, match.last)}
+    kept = [
+        match
+        for match in names
+        if (match.last > match.first or match.first not in absorbed or match.entry.sense.is_tool)
+        and setting.is_meant(match, tools)
+    ]
+    said = {(match.entry.sense, index) for match in kept for index in range(match.first, match.last + 1)}
+    for match in sorted(partial, key=lambda match: match.last - match.first):
+        own = {(match.entry.sense, index) for index in range(match.first, match.last + 1)}
+        if said.isdisjoint(own):
+            kept.append(match)
+            said |= own
+    return kept
+
+
+def _stands_out(match: Match, setting: Setting) -> bool:
+    return match.entry.context is Context.NONE or len(setting.words[match.first].text) > 1
+
+
+def _longest(matches: Iterable[Match]) -> Iterator[Match]:
+    taken: set[int] = set()
+    for match in sorted(matches, key=lambda match: (match.first - match.last, match.first)):
+        own = range(match.first, match.last + 1)
+        if taken.isdisjoint(own):
+            taken.update(own)
+            yield match

@@ -1,0 +1,225 @@
+"""The names and wordings of skills, and where a run of words has one."""
+
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from ..glossary import Glossary, Kind
+from .words import ARTICLES, JOINERS, NOUN_ENDING, PRAISE, TOKEN, Word, Words, key_of, listed, root
+
+WORDINGS = Path(__file__).with_name("wordings.txt")
+LONGEST_NAME = 7
+LONGEST_GAP = 7
+LONGEST_DESCRIPTION = 2
+LONGEST_LIST = 14
+ACTIONS = listed(
+    """management analysis planning design development testing assessment evaluation modeling administration writing
+    collection cleaning entry processing monitoring mapping negotiation drafting preparation maintenance editing
+    forecasting integration migration validation visualization improvement handling solving resolution building making
+    reconciliation generation review repair coordination investigation interpretation automation estimating reading"""
+)
+
+
+class Context(Enum):
+    """What a name needs around it to be meant."""
+
+    NONE = auto()
+    ASKED = auto()
+    TOOLS = auto()
+    ROLE = auto()
+    NEVER = auto()
+
+
+class Sense(NamedTuple):
+    """`concept` is the IRI of the glossary's or a taxonomy's entry, if there is one."""
+
+    name: str
+    concept: str = ""
+    outside_fit: bool = False
+    is_tool: bool = False
+
+
+class Entry(NamedTuple):
+    sense: Sense
+    spelling: str
+    context: Context = Context.NONE
+
+
+class Match(NamedTuple):
+    """Words `first` to `last`. A `partial` one shares a word with its neighbours, or has others in its gaps."""
+
+    first: int
+    last: int
+    entry: Entry
+    partial: bool = False
+
+
+class Lexicon:
+    def __init__(self) -> None:
+        self._names: dict[str, Entry] = {}
+        self._deeds: dict[str, dict[str, Entry]] = {}
+
+    def add_name(self, entry: Entry, *, overrides: bool = False) -> None:
+        key = key_of(entry.spelling)
+        if overrides or key not in self._names:
+            self._names[key] = entry
+
+    def add_deed(self, verb: str, thing: str, sense: Sense) -> None:
+        """A verb and its object, found in any tense and with other words between."""
+        self._deeds.setdefault(root(verb), {}).setdefault(key_of(thing), Entry(sense, f"{verb} {thing}"))
+
+    def names_in(self, words: Words) -> Iterator[Match]:
+        for first, word in enumerate(words):
+            if word.is_content or word.folded in ("can", "well", "it"):
+                for last, entry in _runs(words, first, self._names):
+                    if last - first < len(TOKEN.findall(entry.spelling)) or _is_one_word_apart(words, first, last):
+                        yield Match(first, last, entry)
+
+    def shared_in(self, words: Words) -> Iterator[Match]:
+        """Names that share a word: "written and verbal communication", "data collection and analysis"."""
+        for index, word in enumerate(words):
+            if not word.is_content:
+                continue
+            before = words.at(index - 1)
+            if words.at(index + 1).folded in JOINERS and (before.folded in PRAISE or not before.is_content):
+                for head in _listed_after(words, index):
+                    entry = self._names.get(word.key + words[head].key)
+                    if entry and " " in entry.spelling and words.at(head - 1).is_content:
+                        yield Match(index, index, entry, True)
+            if words.at(index + 1).is_content and words.at(index + 2).folded in JOINERS:
+                for head in _listed_after(words, index + 1):
+                    if not words.ends_a_phrase(head) and words.at(head + 1).key != "skill":
+                        break
+                    entry = self._names.get(word.key + words[head].key)
+                    if entry and " " in entry.spelling and words[head].folded in ACTIONS:
+                        yield Match(head, head, entry, True)
+
+    def deeds_in(self, words: Words) -> Iterator[Match]:
+        for first, word in enumerate(words):
+            if things := self._deeds.get(root(word.folded)):
+                for start in _objects(words, first):
+                    for last, entry in _runs(words, start, things):
+                        if words.ends_a_phrase(last):
+                            yield Match(first, last, entry, True)
+
+
+def _runs(words: Words, first: int, known: dict[str, Entry]) -> Iterator[tuple[int, Entry]]:
+    key = ""
+    for last in range(first, min(first + LONGEST_NAME, len(words))):
+        if words[last].key in ",;:().!?-–—•":
+            return
+        if words[last].key != "/":
+            key += words[last].key
+            if key in known:
+                yield last, known[key]
+
+
+def _is_one_word_apart(words: Words, first: int, last: int) -> bool:
+    """ "Share Point" is SharePoint, but "red shift" and "form at" are nothing."""
+    left, right = words[first], words[last]
+    is_joined = left.end + 1 == right.start and left.text[0].isupper() == right.text[0].isupper()
+    return last == first + 1 and left.is_content and right.is_content and is_joined and left.folded not in PRAISE
+
+
+def _listed_after(words: Words, index: int) -> Iterator[int]:
+    for other in range(index + 2, min(index + LONGEST_LIST, len(words))):
+        if words[other].is_content:
+            yield other
+        elif words[other].folded not in JOINERS and words[other].folded not in "()":
+            return
+
+
+def _objects(words: Words, verb: int) -> Iterator[int]:
+    """Where the verb's object may start: past "and" with further verbs, and past what describes it."""
+    position = verb + 1
+    while words.at(position).folded in JOINERS:
+        while words.at(position).folded in JOINERS:
+            position += 1
+        if not (words.at(position).is_verb or NOUN_ENDING.search(words.at(position).folded)):
+            return
+        position += 1
+    if words.at(position).folded == "of":
+        position += 1
+    elif NOUN_ENDING.search(words[verb].folded) or _is_a_noun(words.at(verb - 1)):
+        return
+    described = 0
+    for start in range(position, min(position + LONGEST_GAP, len(words))):
+        word, in_a_list = words[start], start > position and words[start - 1].folded in JOINERS
+        if in_a_list and word.is_verb and not words.ends_a_phrase(start):
+            return
+        yield start
+        described += word.is_content and word.folded not in PRAISE
+        if described > LONGEST_DESCRIPTION or not (word.is_content or word.folded in ARTICLES | JOINERS):
+            return
+
+
+def _is_a_noun(before: Word) -> bool:
+    return before.folded in ("the", "a", "an", "our", "their")
+
+
+@cache
+def _wordings() -> list[tuple[str, bool, list[str]]]:
+    found, outside_fit = [], False
+    for line in WORDINGS.read_text("utf-8").splitlines():
+        if line.startswith("["):
+            outside_fit = line == "[outside fit]"
+        elif line and not line.startswith("#"):
+            name, _, wordings = line.partition(":")
+            found.append((name, outside_fit, [wording.strip() for wording in wordings.split(";") if wording.strip()]))
+    return found
+
+
+MARKS = {"?": Context.ASKED, "!": Context.TOOLS, "@": Context.ROLE, "-": Context.NEVER}
+
+
+def _expanded(wording: str) -> Iterable[str]:
+    return (" ".join(choice).replace("_", " ") for choice in product(*(slot.split("|") for slot in wording.split())))
+
+
+def glossary_lexicon(glossary: Glossary) -> Lexicon:
+    """The glossary's names outrank the wordings, which may only say that one of them needs a context."""
+    lexicon = Lexicon()
+    senses = {
+        iri: Sense(entry.label, iri, entry.kind in (Kind.CREDENTIAL, Kind.DISPOSITION), entry.kind is Kind.TOOL)
+        for iri, entry in glossary.entries.items()
+    }
+    for iri, entry in glossary.entries.items():
+        for name in entry.names:
+            lexicon.add_name(Entry(senses[iri], name))
+    for name, outside_fit, wordings in _wordings():
+        is_tool, name = name.startswith("+"), name.removeprefix("+")
+        known = glossary.find(name)
+        sense = senses[known.iri] if known else Sense(name, "", outside_fit, is_tool)
+        lexicon.add_name(Entry(sense, name))
+        for wording in wordings:
+            verbs, arrow, things = wording.partition(" > ")
+            if arrow:
+                for verb, thing in product(verbs.split("|"), _expanded(things)):
+                    lexicon.add_deed(verb, thing, sense)
+            else:
+                context = MARKS.get(wording[0], Context.NONE)
+                for spelling in _expanded(wording.lstrip("".join(MARKS))):
+                    lexicon.add_name(Entry(sense, spelling, context), overrides=context is not Context.NONE)
+    for iri, entry in glossary.entries.items():
+        for name in entry.names:
+            thing, _, action = name.rpartition(" ")
+            if thing and action.casefold() in ACTIONS and entry.kind is not Kind.TOOL:
+                lexicon.add_deed(action, thing, senses[iri])
+    return lexicon
+
+
+def taxonomy_lexicon(concepts: Iterable[tuple[Sense, Iterable[str]]]) -> Lexicon:
+    """A label that starts with a verb is a deed. One word alone must be asked for."""
+    lexicon = Lexicon()
+    labelled = [(sense, list(labels)) for sense, labels in concepts]
+    for sense, labels in [(sense, labels[:1]) for sense, labels in labelled] + labelled:
+        for label in labels:
+            verb, _, thing = label.partition(" (")[0].partition(" ")
+            if thing and label[0].islower() and Word(verb, 0, 0, verb, verb).is_verb and not verb.endswith("ing"):
+                lexicon.add_deed(verb, thing.removeprefix("the ").removeprefix("a "), sense)
+            else:
+                lexicon.add_name(Entry(sense, f"{verb} {thing}".strip(), Context.NONE if thing else Context.ASKED))
+    return lexicon

@@ -1,0 +1,150 @@
+"""Skills that no list has, known by where they stand: after "experience with", or among tools."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from .lexicon import Match
+from .senses import BODIES, EXAMPLES, Setting
+from .words import ARTICLES, JOINERS, PRAISE, Word, Words, listed, root
+
+LONGEST_PHRASE = 4
+TRAILING = listed(
+    """work principle practice technique method methodology concept software tool package application experience skill
+    knowledge issue environment setting industry sector field standard area activity function project program suite product matter"""
+)
+EMPTY_HEADS = (
+    TRAILING
+    | BODIES
+    | listed(
+        """one two three more following above below role position capacity level year month type kind variety range use process
+    procedure policy system service operation requirement standard guideline rule regulation law need people person individual
+    design development implementation planning maintenance management administration support installation analysis evaluation
+    coordination preparation integration delivery control review testing monitoring configuration identification resource
+    technology equipment material business city state government organization community stakeholder customer public audience
+    task duty priority deadline goal objective result success initiative strategy plan report information data document solution
+    trend term detail problem change time manner basis responsibility function discipline degree education job career market
+    uk us usa nyc york london federal local writing structure component platform framework model theory approach tech part
+    other best end site population family child adult user way aspect phase thing quality performance production record member
+    computer web training research contract specification code resolution interest combination equivalent ability minimum"""
+    )
+)
+PERFORMING = frozenset(map(root, ("perform", "conduct", "undertake")))
+CHORES = listed("duty task function assignment project work activity responsibility meeting service visit follow up")
+NO_NOUN = re.compile(r"(?:al|ive|ic|ed|ly|ary|ory|ous|ble|ful|ing|ial|ent|ant|ar)$|^\d+$")
+PRODUCT = re.compile(r"[A-Z]{3,}\d*|[A-Za-z]*[a-z][A-Z]\w*|[A-Za-z]{2,}\d\w*")
+Found = tuple[int, int, str]
+
+
+def open_phrases(setting: Setting, known: Sequence[Match]) -> Iterator[Found]:
+    words = setting.words
+    taken = {index for match in known for index in range(match.first, match.last + 1)}
+    cues = setting.cue_ends + [
+        found.end()
+        for found in EXAMPLES.finditer(setting.text)
+        if setting.cue_ends and found.end() > setting.cue_ends[0]
+    ]
+    starts = {next((n for n, word in enumerate(words) if word.start >= end), len(words)) for end in cues}
+    items = {item for start in starts for item in _items(setting, start)}
+    beside_tools = {
+        item
+        for match in known
+        if match.entry.sense.is_tool and words.at(match.last + 1).folded in (",", "(")
+        for item in _items(setting, match.last + 2)
+        if all(not word.text.islower() for word in words[item[0] : item[1] + 1])
+    }
+    for first, last in sorted(items | beside_tools | set(_named_before(words)) | set(_performed(words))):
+        if taken.isdisjoint(range(first, last + 1)) and (phrase := _trimmed(words[first : last + 1])):
+            start, end = phrase[0].start, phrase[-1].end
+            name = setting.text[start:end]
+            yield start, end, name[0].upper() + name[1:] if name.split()[0].islower() else name
+
+
+def _named_before(words: Words) -> Iterator[tuple[int, int]]:
+    """ "Strong fault tracing skills", "subsea experience"."""
+    for index, word in enumerate(words):
+        if word.folded in ("skills", "experience", "knowledge", "background", "expertise"):
+            first = index
+            while (
+                (before := words.at(first - 1)).is_content
+                and before.folded not in PRAISE
+                and before.key not in EMPTY_HEADS
+            ):
+                first -= 1
+            opens = before.folded in PRAISE or before.folded in ".,;" or before.folded in ("have", "with", "and")
+            if (
+                first < index
+                and opens
+                and not words[first].is_verb
+                and words.at(index + 1).folded not in ("in", "of", "with")
+            ):
+                yield first, index - 1
+
+
+def _performed(words: Words) -> Iterator[tuple[int, int]]:
+    """ "Conduct traffic counts", "perform forensic imaging"."""
+    for index, word in enumerate(words):
+        if root(word.folded) in PERFORMING:
+            first = index + 1 + (words.at(index + 1).folded in ARTICLES)
+            last = first - 1
+            while words.at(last + 1).is_content:
+                last += 1
+            if last > first and words[last].key not in CHORES and words[last - 1].folded not in PRAISE:
+                yield first, last
+
+
+def _items(setting: Setting, position: int) -> Iterator[tuple[int, int]]:
+    """The runs of words in a list that starts here. A preposition or a new verb ends the list."""
+    words, count = setting.words, 0
+    while position < len(words):
+        while words.at(position).folded in ARTICLES or words.at(position).folded in (":", "("):
+            position += 1
+        first = position
+        while words.at(position).is_content:
+            position += 1
+        following = words.at(position).folded
+        if "following" in (word.folded for word in words[first : position + 6]) and not count:
+            colon = next((n for n in range(first, min(position + 10, len(words))) if words[n].text == ":"), None)
+            yield from _items(setting, colon + 1) if colon else ()
+            return
+        if first == position or (
+            count and words[first].is_verb and position - first > 1 and words[first].text.islower()
+        ):
+            return
+        if following != "of" and words.at(first - 1).folded not in ("a", "an"):
+            yield first, position - 1
+        if following == "of" and not count and words[position - 1].key in EMPTY_HEADS:
+            position += 1
+            continue
+        if following not in JOINERS and following != "(":
+            return
+        while words.at(position).folded in JOINERS:
+            position += 1
+        count += 1
+
+
+def _trimmed(phrase: list[Word]) -> list[Word]:
+    if phrase[0].is_verb and phrase[0].folded.endswith("ing") and len(phrase) > 1:
+        phrase = phrase[1:]
+    while phrase and phrase[0].folded in PRAISE:
+        phrase = phrase[1:]
+    while phrase and phrase[-1].key in TRAILING:
+        phrase = phrase[:-1]
+    if (
+        not phrase
+        or len(phrase) > LONGEST_PHRASE
+        or any(
+            word.key in ("experience", "removed", "year", "ability", "familiarity", "knowledge", "best", "s")
+            for word in phrase
+        )
+    ):
+        return []
+    telling = [
+        word for word in phrase if word.key not in EMPTY_HEADS and word.folded not in PRAISE and len(word.text) > 1
+    ]
+    if not telling or phrase[-1].key in BODIES or phrase[0].text.isdigit():
+        return []
+    if len(phrase) == 1:
+        word = phrase[0]
+        is_a_name = PRODUCT.fullmatch(word.text) or (word.text.istitle() and not NO_NOUN.search(word.folded))
+        return phrase if is_a_name or not (NO_NOUN.search(word.folded) or word.is_verb or len(word.text) < 5) else []
+    return [] if re.search(r"(?:al|ive|ed|ly|ary|ory|ous|ble)$", phrase[-1].folded) else phrase

@@ -1,0 +1,222 @@
+"""Whether a name means the skill where it stands: not in "R&D", "go to", "excel at" or "the Office of Finance"."""
+
+import re
+from collections.abc import Sequence
+
+from .lexicon import Context, Match
+from .words import JOINERS, PRAISE, Words, listed
+
+ASKS_FOR = re.compile(
+    r"\b(?:(?:experienced?|expertise|proficien\w+|competen\w+|skill(?:s|ed)|background|fluen\w+|familiar\w*|knowledge\w*"
+    r"|understanding|command|mastery|exposure|versed|comfort\w*|trained|training|record|grasp|expert|speciali[sz]\w+|course ?work"
+    r"|awareness|conversant|literate|connaissances?|maîtrise|expérience)(?: working| gained| acquired)?"
+    r"(?: (?:in|with|of|using|on|to|about|within|including|de|du|des|en)\b|:)"
+    r"|(?:must|should|to|you) know|use of|experience(?= \w+ing\b))",
+    re.I,
+)
+EXAMPLES = re.compile(
+    r"\b(?:such as|including|e\.?g\b\.?|i\.e\.|like|especially|particularly|preferably|ideally|using|we use)", re.I
+)
+DUTIES = re.compile(
+    r"\b(?:responsible for|includ(?:e|es|ing)|involved? in|assist(?:s|ing)? (?:in|with)|such as)\b", re.I
+)
+ASKED_BEFORE = listed(
+    "skill experience knowledge ability background expertise proficiency capability aptitude competency"
+)
+BODIES = listed(
+    """team department dept unit division bureau office agency staff personnel colleague manager director officer commissioner
+    chief head lead supervisor coordinator specialist analyst committee board council commission company firm client partner
+    vendor provider contractor consultant professional group section center centre authority corporation inc ltd llc home
+    facility institute school college university assistant executive representative rep judge association society consultancy"""
+)
+PLACES = listed(
+    """building block wing suite room floor gate grade class level type plan schedule series section appendix part vitamin
+    hepatitis hep category tier band option unit title zone lot terminal exhibit form phase avenue shift group area model"""
+)
+TOOL_WORDS = listed(
+    """programming developer engineer programmer language code coding script scripting software framework library package
+    skill experience knowledge proficiency spreadsheet macro formula service microservice application server user based"""
+)
+EVERYDAY_ACRONYMS = listed(
+    "plc rest rag lan wan vat ged pal pals sox pos ros sped elisa loto dax dei nec eit pmp cam it ada ram net act"
+)
+NOT_AFTER_A_TOOL = listed("to at live ahead above beyond getter quickly suite level of on the a an")
+SAYS_TOOL = listed("in with using use know of and or ms microsoft advanced intermediate basic like as including")
+
+
+class Setting:
+    """One passage's words, and which of them stand in a list of things that it asks for."""
+
+    def __init__(self, text: str, words: Words, listing: bool) -> None:
+        self.text, self.words = text, words
+        self.cue_ends = [found.end() for found in ASKS_FOR.finditer(text)]
+        self.is_bare_list = not any(word.folded in ("to", "the", "will", "is") for word in words) and (
+            listing or len(words) < 5 or sum(word.folded == "," for word in words) > len(words) / 4
+        )
+        self.is_personal = listing or bool(
+            re.search(r"\b(?:you|must|should|candidate|essential|ability)\b", text, re.I)
+        )
+        self.shouts = text.isupper() and len(words) > 3
+
+    def is_asked_for(self, first: int, last: int) -> bool:
+        """Whether the words are a whole item, after "knowledge of", before "skills", or in a bare list."""
+        before, after = self.words.at(first - 1), self.words.at(last + 1)
+        if (
+            before.is_content
+            and before.folded not in PRAISE
+            and before.key not in ASKED_BEFORE
+            and before.folded != "know"
+        ):
+            return after.key == "skill"
+        if after.key in ASKED_BEFORE:
+            return True
+        if (
+            after.is_content
+            and after.key
+            not in (
+                "work",
+                "principle",
+                "practice",
+                "technique",
+                "method",
+                "environment",
+                "industry",
+                "sector",
+                "field",
+                "project",
+            )
+        ) or (after.folded == "of"):
+            return False
+        if before.folded in ("the", "a", "an", "our", "their", "to", "by", "for", "from", "under", "all", "other"):
+            return False
+        if self.cue_ends and self.cue_ends[0] <= self.words[first].start:
+            return True
+        for word in self.words[last + 1 : last + 14]:
+            if word.key in ASKED_BEFORE:
+                return True
+            if not word.is_content and word.folded not in JOINERS:
+                break
+        if self.is_bare_list:
+            return before.folded in JOINERS or before.folded in ".:;(" or before.folded in PRAISE
+        return bool(DUTIES.search(self.text, 0, self.words[first].start)) and before.folded not in ("with", "of", "on")
+
+    def is_meant(self, match: Match, tools: Sequence[Match]) -> bool:
+        """`tools` are the passage's other tools, which vouch for a doubtful one in their list."""
+        entry, words = match.entry, self.words
+        if entry.context is Context.NEVER or not self._is_spelt_so(match):
+            return False
+        if entry.context is Context.TOOLS:
+            return self._is_a_tool(match, tools)
+        if entry.context is Context.ROLE:
+            return self._is_the_role(match)
+        if entry.sense.outside_fit:
+            before = words.at(match.first - 1).folded
+            stands_alone = words.ends_a_phrase(match.last) and words.at(match.last + 1).folded != "of"
+            is_personal = before in JOINERS | PRAISE or before in ("with", "of", "be", "exercise", "demonstrate", ".")
+            return entry.context is Context.NONE or (stands_alone and is_personal and self.is_personal)
+        if entry.sense.is_tool:
+            return entry.context is Context.NONE or self.is_asked_for(match.first, match.last)
+        if self._names_a_body(match):
+            return False
+        if match.partial and match.last > match.first:
+            return words.at(match.first - 1).folded not in ("who", "that", "which")
+        return entry.context is Context.NONE or match.partial or self.is_asked_for(match.first, match.last)
+
+    def _is_spelt_so(self, match: Match) -> bool:
+        spelling, word = match.entry.spelling, self.words[match.first]
+        if match.partial or not (spelling.isupper() and spelling.replace(".", "").isalpha() and len(spelling) <= 5):
+            return True
+        written = self.text[word.start : self.words[match.last].end].replace(".", "")
+        spelling = spelling.replace(".", "")
+        if match.entry.context is Context.TOOLS or match.entry.spelling == ".NET":
+            return True
+        if len(spelling) < 3 or word.folded in EVERYDAY_ACRONYMS:
+            return written in (spelling, f"{spelling}s") and not self.shouts
+        return written.casefold() in (spelling.casefold(), f"{spelling.casefold()}s") and not self._abbreviates_a_name(
+            match
+        )
+
+    def _abbreviates_a_name(self, match: Match) -> bool:
+        """As in "Civic Action Desk (CAD)". A skill that is spelt out there is found by its full name."""
+        letters = self.words[match.first].folded
+        spelt = [word for word in self.words[max(match.first - 9, 0) : max(match.first - 1, 0)] if word.is_content]
+        return (
+            self.words.at(match.first - 1).text == "("
+            and "".join(word.text[0] for word in spelt[-len(letters) :]) == letters.upper()
+            and not match.entry.sense.is_tool
+        )
+
+    def _is_a_tool(self, match: Match, tools: Sequence[Match]) -> bool:
+        words = self.words
+        word, before, after = words[match.first], words.at(match.first - 1), words.at(match.last + 1)
+        end = words[match.last].end
+        if before.folded in PLACES or re.search(r"[&'’.-]$", self.text[: word.start]):
+            return False
+        if re.match(r"[&'’]|-(?!based)|\.\w| & [A-Z]\b| and D\b|/[A-BD-Z]\b", self.text[end:]):
+            return False
+        if after.folded in NOT_AFTER_A_TOOL and (word.text.islower() or before.folded not in SAYS_TOOL):
+            return False
+        if any(self._are_listed_together(match, other) for other in tools if other.first != match.first):
+            return not (word.text.islower() and after.is_content and after.key not in TOOL_WORDS)
+        if self.shouts or (word.text.islower() and (len(word.text) < 5 or after.folded == "in")):
+            return False
+        if after.key in TOOL_WORDS:
+            return not word.text.islower() or after.key in ("skill", "spreadsheet")
+        if word.text.islower():
+            return word.folded == "excel" and before.folded in SAYS_TOOL - {"and", "or"}
+        if after.is_content and after.text[0].isupper() and not after.is_verb:
+            return False
+        if before.folded in ("in", "with", "using", "use", "know") and not after.is_content:
+            return len(word.text) > 1 or bool(self.cue_ends) or not re.search(r"\b(?:located|based|park)", self.text)
+        return self.is_asked_for(match.first, match.last) or (
+            match.first == 0 and after.folded in ("is", "required", "preferred", "a", "would", "essential", "desirable")
+        )
+
+    def _are_listed_together(self, match: Match, other: Match) -> bool:
+        left, right = sorted((match, other))
+        between = self.words[left.last + 1 : right.first]
+        joins = [word.folded in JOINERS or word.folded in "(:;" for word in between]
+        return len(between) <= 4 and (not between or (joins[0] and joins[-1]))
+
+    def _is_the_role(self, match: Match) -> bool:
+        """The job itself, and not someone whom the holder works with."""
+        before = {word.folded for word in self.words[max(match.first - 5, 0) : match.first]}
+        others = before & {
+            "with",
+            "to",
+            "by",
+            "under",
+            "from",
+            "other",
+            "between",
+            "assist",
+            "support",
+            "supervise",
+            "of",
+            "the",
+        }
+        sought = before & {"seeking", "seeks", "for", "as", "hire", "hiring", "recruit", "experienced", "qualified"}
+        return self.words[match.last].folded == self.words[match.last].key and bool(
+            (sought and not others - {"to"}) or (match.first < 3 and len(self.words) < 8 and not others)
+        )
+
+    def _names_a_body(self, match: Match) -> bool:
+        words = self.words
+        first, before, after = words[match.first], words.at(match.first - 1), words.at(match.last + 1)
+        if match.partial and match.last > match.first:
+            return False
+        if after.key in BODIES and not self._is_the_role(match._replace(last=match.last + 1)):
+            return not self.cue_ends or after.text[0].isupper()
+        if not first.text[0].isupper() or first.text.isupper():
+            return False
+        for index in range(match.first - 1, max(match.first - 6, 0), -1):
+            if words[index].folded in ("of", "for") and words[index - 1].key in BODIES:
+                return True
+            if not (words[index].text[0].isupper() or words[index].folded in JOINERS):
+                break
+        for word in words[match.last + 1 : match.last + 5]:
+            if word.key in BODIES and word.text[0].isupper() and before.folded != "as":
+                return not self._is_the_role(match)
+            if not (word.text[0].isupper() or word.folded in ("and", "&")):
+                break
+        return False

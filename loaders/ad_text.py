@@ -1,0 +1,55 @@
+"""An ad as it was saved, scraped or pasted, turned into the plain lines that are stored."""
+
+import html
+import re
+import warnings
+
+from .contacts import without_contacts
+from .sheets import clean
+
+TAG = r"/?(?:p|br|div|span|[uo]l|li|h[1-6]|b|i|u|a|em|strong|font|table|t[rd]|html|body|script|style|section|img)\b"
+MARKUP = re.compile(rf"<{TAG}[^<>]*>|<!--", re.I)
+ESCAPED_MARKUP = re.compile(rf"&(?:amp;)?lt;{TAG}", re.I)
+BLOCKS = frozenset(("p", "br", "div", "ul", "ol", "dt", "dd", "tr", "td", "th", "section", "article", "hr", "table"))
+HEADING = re.compile(r"h[1-6]")
+UNSEEN = ("script", "style", "head", "noscript", "template", "nav")
+MOJIBAKE = re.compile("[ÂÃâï][\xa0-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")
+BULLET = re.compile(r"\s*[•·▪◦●■➢►✓\uf000-\uf8ff]+\s*")
+WRAPPED = re.compile(r"(?<=[^\n]{50}[a-z,])\n(?=[a-z]{2})")
+
+
+def ad_text(given: str) -> str:
+    """Without markup or contact details, and with each bullet on a line of its own."""
+    for _ in range(2):
+        given = html.unescape(given) if ESCAPED_MARKUP.search(given) and not MARKUP.search(given) else given
+    text = (
+        _shown_text(given) if MARKUP.search(given) else re.sub(r"&#?\w+;", lambda found: html.unescape(found[0]), given)
+    )
+    text = _repaired(text) if MOJIBAKE.search(text) else text
+    return clean(without_contacts(WRAPPED.sub(" ", BULLET.sub("\n• ", clean(text))))).replace("•\n", "")
+
+
+def _repaired(text: str) -> str:
+    """UTF-8 that was once read as Windows-1252. A closing quote has by now lost its last byte."""
+    from ftfy import fix_encoding
+
+    return fix_encoding(re.sub("â€(?![^\x00-\x7f])", '"', text))
+
+
+def _shown_text(markup: str) -> str:
+    from bs4 import BeautifulSoup
+    from bs4.element import PreformattedString, Tag
+
+    with warnings.catch_warnings(action="ignore"):
+        page = BeautifulSoup(markup, "html.parser")
+    pieces: list[str] = []
+    waiting: list[object] = [page]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, Tag) and node.name not in UNSEEN:
+            heading = HEADING.fullmatch(node.name)
+            edge = "\n" if heading or node.name in BLOCKS or node.name == "li" else ""
+            waiting += [edge, *reversed(node.contents), "•" if node.name == "li" else edge]
+        elif isinstance(node, str) and not isinstance(node, PreformattedString):
+            pieces.append(node)
+    return "".join(pieces)

@@ -1,0 +1,62 @@
+"""Takes addresses, telephone numbers and the names of contacts out of an ad."""
+
+import re
+
+REMOVED = "[removed]"
+DOMAIN = r"(?:com|org|gov|edu|info|biz|(?:co|org|ac|gov|nhs)\.uk|com\.au)"
+EMAIL = re.compile(
+    r"(?:mailto:)?(?<![\w.+'-])([\w.+'-]{1,64})(?:@| @ | ?[\[(]at[\])] ?)[\w-]{1,63}(?:(?:\.| ?[\[(]dot[\])] ?)[a-z][\w-]*)+",
+    re.I,
+)
+LINK = re.compile(
+    rf"(?<![\w.-])(?:(?:https?://|www\.)[^\s<>]*[^\s<>.,;:)]|(?:[\w-]+\.){{2,6}}{DOMAIN}\b(?:/\S*\w)?|[\w-]+\.{DOMAIN}/\S*\w"
+    r"|[\w-]+\.(?:co|org|nhs)\.uk\b)|(?<![\w@])@[a-z]\w{2,}\b",
+    re.I,
+)
+PHONE = re.compile(
+    r"(?<![\w$£€.,/-])(?:\+\d{1,3}[ .-]?(?:\(\d{1,4}\)[ .-]?)?\d(?:[ .-]?\d){6,11}"
+    r"|(?:1[ .-])?(?:\(\d{3}\) ?|\d{3}[ .-]?)\d{3}[ .-]?\d{4}|\(?0\d{1,4}\)?(?:[ ./-]?\d){6,9})"
+    r"(?:,? ?(?:x|ext\.?) ?\d{1,5})?(?!\w)",
+    re.I,
+)
+ANNOUNCED_PHONE = re.compile(
+    r"\b((?:t[ée]l|(?:tele)?phone|call|fax|mobile|whatsapp)\b[.: ]{1,3})\(?\d[\d ().-]{5,18}\d", re.I
+)
+STREET = re.compile(
+    r"\b\d{1,5}(?:-\d+)? (?:(?:[A-Z][a-z]+\.?|\d+(?:st|nd|rd|th)) ){1,3}"
+    r"(?:Street|St|Avenue|Ave|Road|Rd|Boulevard|Blvd|Lane|Plaza)\b|\bP\.? ?O\.? Box \d+"
+)
+WORD = r"(?:[OD]['’]|Ma?c)?[A-ZÀ-Þ][a-zß-ÿā-ž]+(?:-[A-ZÀ-Þ][a-zß-ÿā-ž]+)?"
+HONORIFIC = r"(?:Mr|Mrs|Ms|Mx|Dr|Prof|Mme)\.? "
+SURNAME = rf" (?:[A-Z]\. |(?:van|von|de|der|la|al|bin) ){{0,2}}{WORD}"
+NAME = rf"(?:{HONORIFIC}{WORD}(?:{SURNAME})?|{WORD}{SURNAME})"
+INTRODUCED = re.compile(
+    r"((?i:\b(?:contact(?: person| name)?|contactez|call|ring|e-?mail|phone|ask for|attn\.?|attention of|recruiter"
+    r"|(?:speak|talk|write|reach out|chat|in touch) (?:to|with)|hiring manager|(?:regards|sincerely),?"
+    r"|(?:cv|r[eé]sum[eé]|applications?|letter|questions|[ei]nquiries)s? to)(?: is)?:?\s))"
+    rf"({NAME}|{WORD}(?= (?:on|at) (?:\[|\*)))"
+)
+BESIDE_A_DETAIL = re.compile(rf"(?<![A-Za-z])({NAME})(?=(?: (?:on|at|via) |,? \(| <)\[removed)")
+NOT_A_PERSON = re.compile(
+    r"\b(?:Cent(?:er|re)s?|Management|Managers?|Marketing|Campaigns?|Resources|Services?|Systems?|Team|Office|Department"
+    r"|Support|Sales|Details|Information|Security|Handling|Etiquette|Skills|Us|Microsoft|Google|Adobe|Outlook|Tracing"
+    r"|Engineering|Science|Data|Design|Experience|Lens(?:es)?|Administration|Automation|Development|Analytics|Care)\b"
+)
+
+
+def without_contacts(text: str) -> str:
+    mailboxes = {re.sub(r"[\W\d_]", "", found[1].casefold()) for found in EMAIL.finditer(text)}
+    text = ANNOUNCED_PHONE.sub(rf"\1{REMOVED}", EMAIL.sub(REMOVED, text))
+    for pattern in (LINK, PHONE, STREET):
+        text = pattern.sub(REMOVED, text)
+    names = {found[2] for found in INTRODUCED.finditer(text)}
+    if REMOVED in text:
+        names.update(BESIDE_A_DETAIL.findall(text))
+        names.update(name for name in re.findall(rf"\b(?=({NAME}))", text) if _owns_one_of(mailboxes, name))
+    people = sorted((name for name in names if not NOT_A_PERSON.search(name)), key=lambda name: (-len(name), name))
+    return re.sub(rf"\b(?:{'|'.join(map(re.escape, people))})\b", REMOVED, text) if people else text
+
+
+def _owns_one_of(mailboxes: set[str], name: str) -> bool:
+    first, *_, last = re.sub(r"[^\w ]", "", name.casefold()).split()
+    return not mailboxes.isdisjoint((first + last, first[0] + last, last + first[0], first + last[0], last + first))

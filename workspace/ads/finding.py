@@ -1,0 +1,86 @@
+"""The finder of demands for one state of the graph, and what an ad asks for once a person has had their say."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...loaders.postings import Corrections
+from ...loaders.transcripts import digest
+from ..reader import Reader
+from ..taxonomies import reading
+
+if TYPE_CHECKING:
+    from ...embeddings.ads.finder import Finder, Mention
+    from ...embeddings.ads.lexicon import Sense
+
+RULES = Path(__file__).parent.parent.parent / "embeddings" / "ads"
+
+
+class Asked(NamedTuple):
+    """By name: the skills that an ad requires, those that are nice to have, and what is outside fit."""
+
+    required: frozenset[str] = frozenset()
+    optional: frozenset[str] = frozenset()
+    other: frozenset[str] = frozenset()
+
+
+def finder(reader: Reader) -> "Finder":
+    return reader.once(_finder)
+
+
+def _finder(reader: Reader) -> "Finder":
+    from ...embeddings.ads.finder import Finder
+    from ...embeddings.ads.lexicon import taxonomy_lexicon
+
+    return Finder(reader.glossary, taxonomy_lexicon(_labelled(reader)) if reading.schemes(reader) else None)
+
+
+def _labelled(reader: Reader) -> Iterator[tuple["Sense", list[str]]]:
+    """Each skill is named in English where it can be, and found in any language that is loaded."""
+    from ...embeddings.ads.lexicon import Sense
+
+    for scheme in reading.schemes(reader):
+        named = reading.skills(reader, scheme)
+        for language in reading.languages(reader, scheme) or [reading.ENGLISH]:
+            for iri, concept in reading.skills(reader, scheme, language).items():
+                if concept.kind != "Ability":
+                    is_tool = concept.kind == "Technology"
+                    labels = [concept.label, *concept.alt_labels]
+                    labels += [re.sub(r"(?<=[A-Z\d]) software$", "", concept.label)] if is_tool else []
+                    yield Sense(named[iri].label, iri, False, is_tool), labels
+
+
+def finder_version(reader: Reader) -> str:
+    """Changes with anything that could change what is found."""
+    names = [(entry.iri, entry.kind.value, entry.names) for entry in reader.glossary.entries.values()]
+    return digest(_rules_version(), names, [reading.version(reader, scheme) for scheme in reading.schemes(reader)])
+
+
+@cache
+def _rules_version() -> str:
+    files = sorted((*RULES.glob("*.py"), *RULES.glob("*.txt")))
+    return hashlib.sha256("".join(path.read_text("utf-8") for path in files).encode()).hexdigest()
+
+
+def corrected(mentions: Iterable["Mention"], corrections: Corrections) -> list["Mention"]:
+    return [
+        mention._replace(required=mention.name in corrections.required)
+        if mention.name in corrections.names
+        else mention
+        for mention in mentions
+        if mention.name not in corrections.struck
+    ]
+
+
+def asked_for(reader: Reader, mentions: Iterable["Mention"], corrections: Corrections) -> Asked:
+    found = {mention.name: (mention.required, mention.outside_fit) for mention in corrected(mentions, corrections)}
+    for name in (corrections.required | corrections.optional) - found.keys():
+        found[name] = (name in corrections.required, finder(reader).sense_of(name).outside_fit)
+    return Asked(
+        frozenset(name for name, (required, outside) in found.items() if required and not outside),
+        frozenset(name for name, (required, outside) in found.items() if not required and not outside),
+        frozenset(name for name, (_, outside) in found.items() if outside),
+    )

@@ -1,0 +1,83 @@
+"""What each posting's prose asks for, and where it says so, as Web Annotations. Only what changed is read again."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from ...loaders.postings import Posting
+from ...loaders.transcripts import digest
+from ...store.draft import Draft
+from ...store.terms import PREFIXES, Iri, ct, describe, local_name, mint_for
+from ...store.view import View
+from ..ads.finding import Asked, asked_for, corrected, finder, finder_version
+from ..reader import Reader
+
+if TYPE_CHECKING:
+    from ...embeddings.ads.finder import Mention
+
+GRAPH = "mentions"
+WAYS = ("requires", "welcomes", "otherRequirement")
+ANNOTATION, PLACE, POSITION, QUOTE = (
+    Iri(PREFIXES["oa"] + name)
+    for name in ("Annotation", "SpecificResource", "TextPositionSelector", "TextQuoteSelector")
+)
+
+
+def derive_mentions(reader: Reader, draft: Draft, postings: Mapping[Iri, Posting]) -> dict[Iri, Asked]:
+    read = {row[0]: row[2] for row in draft.select("internal/values_of", GRAPH, property=ct("readingKey"))}
+    prose = {iri: posting for iri, posting in postings.items() if posting.text}
+    if not read and not prose:
+        return {}
+    version = finder_version(reader)
+    keys = {iri: digest(version, posting.text, *map(sorted, posting.corrections)) for iri, posting in prose.items()}
+    outdated = [Iri(iri) for iri, key in read.items() if keys.get(Iri(iri)) != key]
+    unread = [iri for iri, key in keys.items() if read.get(iri) != key]
+    lines = []
+    for done, iri in enumerate(unread, 1):
+        lines += describe(iri, readingKey=keys[iri]) + _reading_triples(reader, iri, prose[iri])
+        reader.progress("Reading ads", done, len(unread))
+    if len(outdated) == len(read):
+        draft.replace(GRAPH, lines)
+    else:
+        nodes = [Iri(node) for row in draft.select("internal/mention_nodes", GRAPH, posting=outdated) for node in row]
+        draft.change(GRAPH, draft.lines(GRAPH, outdated + nodes), lines)
+    return _stored_asks(draft)
+
+
+def _stored_asks(view: View) -> dict[Iri, Asked]:
+    names: dict[Iri, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    for posting, way, name in view.select("internal/values_of", GRAPH, property=map(ct, WAYS)):
+        names[Iri(posting)][local_name(way)].append(name)
+    return {posting: Asked(*(frozenset(own[way]) for way in WAYS)) for posting, own in names.items()}
+
+
+def _reading_triples(reader: Reader, iri: Iri, posting: Posting) -> list[str]:
+    mentions = finder(reader).find(posting.text)
+    lines = describe(iri, **dict(zip(WAYS, asked_for(reader, mentions, posting.corrections))))
+    for number, mention in enumerate(corrected(mentions, posting.corrections), 1):
+        lines += _annotation_triples(iri, number, mention, posting.text)
+    return lines
+
+
+def _annotation_triples(posting: Iri, number: int, mention: "Mention", text: str) -> list[str]:
+    annotation = Iri(f"{mint_for('mention', posting)}/{number}")
+    place, selector = Iri(f"{annotation}/place"), Iri(f"{annotation}/span")
+    return [
+        *describe(
+            annotation,
+            a=ANNOTATION,
+            label=mention.name,
+            oa_hasTarget=place,
+            oa_hasBody=Iri(mention.concept) if mention.concept else None,
+            necessity=ct("Required" if mention.required else "NiceToHave"),
+            outsideFit=mention.outside_fit or None,
+        ),
+        *describe(place, a=PLACE, oa_hasSource=posting, oa_hasSelector=selector),
+        *describe(
+            selector,
+            a=(POSITION, QUOTE),
+            oa_start=mention.start,
+            oa_end=mention.end,
+            oa_exact=text[mention.start : mention.end],
+        ),
+    ]
