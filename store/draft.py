@@ -1,23 +1,28 @@
 """The writer's private copy of the store, which takes only differences and remembers what they touched."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Literal, TypeVar
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
 from .named_queries import source
-from .terms import Iri, graph_iri, states_type, subject_of
-from .view import View
+from .terms import BASE, PREFIXES, Iri, graph_iri, states_type, subject_of
+from .view import Record, View
 
 BULK_FROM = 5000
 WHOLE_UP_TO = 600_000
+DOUBLE = f'"^^<{PREFIXES["xsd"]}double> .'
+T = TypeVar("T")
 
 
 class Draft(View):
     """Bulk writes run beside the caller, and a read waits for those to the graphs that it reads.
 
-    `whole` has every line of a new store by subject, while it is small, which spares validation from reading them back.
+    `touched` has the subjects that validation must check. `whole` has every line of a new store by subject, while it is
+    small, which spares validation from reading them back.
     """
 
     def __init__(self, store: Store, generation: str, starts_empty: bool) -> None:
@@ -28,6 +33,25 @@ class Draft(View):
         self._added = 0
         self._writer = ThreadPoolExecutor(1)
         self._writing: dict[str, Future[None]] = {}
+        self._reader = ThreadPoolExecutor(1)
+        self._read_ahead: dict[tuple[str, str], Future[Any]] = {}
+
+    def beside(self, read: Callable[..., T], *arguments: object) -> Future[T]:
+        """Start `read(draft, *arguments)` on another core. The caller must not write what it reads until it ends."""
+        return self._reader.submit(read, self, *arguments)
+
+    def read_ahead(self, **graphs: Literal["records", "lines"]) -> None:
+        """Start reading whole graphs, in this order, for the next call that asks. A write to one discards its reading."""
+        for graph, how in graphs.items():
+            self._read_ahead[graph, how] = self.beside(getattr(View, how), graph)
+
+    def records(self, graph: str, subjects: Iterable[Iri] | None = None) -> dict[Iri, Record]:
+        ahead = self._read_ahead.pop((graph, "records"), None) if subjects is None else None
+        return ahead.result() if ahead else super().records(graph, subjects)
+
+    def lines(self, graph: str, subjects: Iterable[Iri] | None = None) -> list[str]:
+        ahead = self._read_ahead.pop((graph, "lines"), None) if subjects is None else None
+        return ahead.result() if ahead else super().lines(graph, subjects)
 
     def change(self, graph: str, old: Iterable[str], new: Iterable[str]) -> set[Iri]:
         """Turn the `old` lines of a graph into the `new`; return the subjects that differ."""
@@ -36,6 +60,7 @@ class Draft(View):
         if not removed and not added:
             return set()
         self.settle(graph)
+        self._read_ahead = {key: ahead for key, ahead in self._read_ahead.items() if key[0] != graph}
         name = NamedNode(graph_iri(graph))
         if removed:
             deletion = source("internal/delete").replace("<urn:graph>", str(name))
@@ -59,7 +84,9 @@ class Draft(View):
                 pending.result()
 
     def close(self) -> None:
+        self._reader.shutdown(cancel_futures=True)
         self._writer.shutdown(cancel_futures=True)
+        self._read_ahead.clear()
         self._writing.clear()
         del self.store
 
@@ -74,10 +101,34 @@ class Draft(View):
             for subject, lines in by_subject.items():
                 self.whole[subject] += lines
         subjects = {*map(Iri, by_subject), *map(subject_of, removed)}
-        self.touched[graph] |= subjects
+        self.touched[graph] |= subjects - _between_extremes(removed, added)
         self.untyped.update(subject_of(line) for line in removed if states_type(line))
         return subjects
 
     def _run(self, text: str, graph: str | None = None) -> object:
         self.settle(graph)
         return super()._run(text, graph)
+
+
+def _between_extremes(removed: set[str], added: set[str]) -> set[str]:
+    """The records in which figures only took new values, and none the least or the greatest of its kind.
+
+    Shapes hold a figure only to a range, so these conform if the records with the extremes do.
+    """
+    if not removed:
+        return set()
+    balance, otherwise = Counter[tuple[str, str]](), set[str]()
+    figures: dict[tuple[str, str], list[tuple[float, str]]] = defaultdict(list)
+    for sign, lines in ((-1, removed), (1, added)):
+        for line in lines:
+            subject, predicate, value = line.split(" ", 2)
+            is_figure = value.endswith(DOUBLE) and subject.startswith(f"<{BASE}/id/")
+            if not is_figure or not math.isfinite(figure := float(value[1 : -len(DOUBLE)])):
+                otherwise.add(subject)
+                continue
+            balance[subject, predicate] += sign
+            if sign > 0:
+                figures[subject.split("/")[5], predicate].append((figure, subject))
+    otherwise.update(subject for (subject, _), difference in balance.items() if difference)
+    otherwise.update(extreme(values)[1] for values in figures.values() for extreme in (min, max))
+    return {subject[1:-1] for subject, _ in balance if subject not in otherwise}
