@@ -102,7 +102,7 @@ def axioms_of(triples: Iterable[Triple]) -> set[Axiom]:
 
     def tree(node: Any, predicate: str = "") -> Any:
         if type(node) is not Anonymous:
-            return Items() if node == RDF.nil else node
+            return Items() if type(node) is Iri and node == RDF.nil else node
         if node not in structures:
             return individuals[node]
         if RDF.first not in dict(structures[node]):
@@ -203,6 +203,9 @@ def _standing_alone(node: Blank) -> Iterator[Axiom]:
 
 def lines_of_axiom(axiom: Axiom) -> list[str]:
     """N-Triples. Blank nodes are labelled by their place, so that an annotation shares those of its axiom."""
+    subject, predicate, value = axiom
+    if type(subject) is Iri and type(value) in (Iri, Literal):
+        return [f"<{subject}> <{predicate}> {f'<{value}>' if type(value) is Iri else value} ."]
     lines: list[str] = []
 
     def written(node: Node, place: object) -> str:
@@ -222,8 +225,7 @@ def lines_of_axiom(axiom: Axiom) -> list[str]:
             lines.append(f"{label} <{predicate}> {written(value, own)} .")
         return label
 
-    subject, predicate, value = axiom
-    place = _label(axiom) if isinstance(subject, tuple) or isinstance(value, tuple) else ""
+    place = _label(axiom)
     start = written(subject, (place, OWL.annotatedSource))
     return [f"{start} <{predicate}> {written(value, (place, OWL.annotatedTarget))} .", *lines] if predicate else lines
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from pyoxigraph import Literal, RdfFormat, parse
 
@@ -55,7 +55,7 @@ class Document:
         return {name for axiom in self.axioms for name in names_in(axiom)}
 
     def values(self, subject: str, predicate: Iri) -> list[Any]:
-        return self.about.get(Iri(subject), {}).get(predicate, [])
+        return self.about.get(cast(Iri, subject), {}).get(predicate, [])
 
     def links(self, subject: str, predicate: Iri) -> list[Iri]:
         return sorted(value for value in self.values(subject, predicate) if isinstance(value, Iri))
@@ -72,6 +72,8 @@ class Document:
     def texts(self, subject: str, predicate: Iri) -> list[Literal]:
         """The different texts in the best language that there is, English first. A blank text is none."""
         given = [own for own in self.values(subject, predicate) if isinstance(own, Literal) and own.value.strip()]
+        if len(given) < 2:
+            return given
         best = min(map(language_of, given), key=lambda tag: (not tag.startswith("en"), tag), default="")
         chosen = {own.value.strip(): own for own in sorted(given, key=str) if language_of(own) == best}
         return list(chosen.values())
@@ -110,7 +112,8 @@ class Document:
             outranked = kind == OWL.AnnotationProperty and (name, sort) in implied
             if (name, sort) not in declared and not name.startswith(RESERVED) and not outranked:
                 implied[name, sort] = kind
-        return Document(self.axioms | {Axiom(name, RDF.type, kind) for (name, _), kind in implied.items()})
+        missing = {Axiom(name, RDF.type, kind) for (name, _), kind in implied.items()}
+        return Document(self.axioms | missing) if missing else self
 
 
 def _uses(axiom: Axiom) -> Iterator[tuple[Iri, Iri]]:

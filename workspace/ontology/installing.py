@@ -16,7 +16,7 @@ from ...store.draft import Draft
 from ...store.terms import PREFIXES, Iri, mint
 from ..derive.pipeline import Changes
 from .documents import Documents, Part
-from .reading import read_branches, read_glossary, successors
+from .reading import read_branches, successors
 from .structure import Tree, entries_of
 
 SET_ASIDE = {
@@ -25,23 +25,30 @@ SET_ASIDE = {
     SKOS.definition: CT.otherText,
     SKOS.example: CT.otherText,
 }
+SCORED = {RDF.type, SKOS.prefLabel, SKOS.altLabel, SKOS.definition, SKOS.broader, CT.topic, CT.inDomain}
 BLANK_NODE = re.compile(r"^_:(\w+)|(?<=> )_:(\w+)(?= \.$)")
 
 
 def install(draft: Draft, documents: Documents, parts: Collection[Part], changes: Changes) -> None:
     """Marks in `changes` only what can move a score: a comment or an axiom of the engineer's own cannot."""
     branches, renamed = read_branches(draft), successors(draft)
-    compares_skills = "glossary" in parts and not changes.everything
-    skills = read_glossary(draft).entries if compares_skills else None
     if "backbone" in parts:
         draft.replace("backbone", _stored(_backbone_axioms(documents.get("backbone"), documents.vocabulary)))
-    if documents.is_edited("glossary"):
-        lines = _stored(_glossary_axioms(documents.get("glossary"), documents.vocabulary))
-        draft.replace("glossary", lines.difference(draft.lines("backbone")))
-    elif "glossary" in parts:
-        draft.replace("glossary", ontology.read_ontology(ontology.built_in()["glossary"]))
-    changes.backbone |= read_branches(draft) != branches
-    changes.glossary |= successors(draft) != renamed or (compares_skills and read_glossary(draft).entries != skills)
+        changes.backbone |= read_branches(draft) != branches
+    if "glossary" in parts or documents.is_edited("glossary"):
+        old, new = set(draft.lines("glossary")), _glossary_lines(draft, documents)
+        draft.change("glossary", old, new)
+        changes.glossary |= any(line.split(" ", 2)[1][1:-1] in SCORED for line in old ^ new)
+    changes.glossary |= successors(draft) != renamed
+
+
+def _glossary_lines(draft: Draft, documents: Documents) -> set[str]:
+    """Both may import one ontology, whose triples then live in the backbone's graph alone."""
+    if not documents.is_edited("glossary"):
+        return set(ontology.read_ontology(ontology.built_in()["glossary"]))
+    return _stored(_glossary_axioms(documents.get("glossary"), documents.vocabulary)).difference(
+        draft.lines("backbone")
+    )
 
 
 def _backbone_axioms(document: Document, vocabulary: Document) -> Iterator[Axiom]:
@@ -54,9 +61,13 @@ def _backbone_axioms(document: Document, vocabulary: Document) -> Iterator[Axiom
 
 
 def _glossary_axioms(document: Document, vocabulary: Document) -> Iterator[Axiom]:
-    entries = (name for name in entries_of(document) if not document.is_deprecated(name))
-    shown = {name: _shown(document, name, SKOS.prefLabel, SKOS.prefLabel, RDFS.label) for name in entries}
-    retired = set(entries_of(document)) - shown.keys()
+    entries = entries_of(document)
+    retired = set(filter(document.is_deprecated, entries))
+    shown = {
+        name: _shown(document, name, SKOS.prefLabel, SKOS.prefLabel, RDFS.label)
+        for name in entries
+        if name not in retired
+    }
     unserved = retired | _named_as_backbone(document)
     for axiom in _with_others_aside(document, vocabulary, shown):
         if axiom.subject not in unserved and not (axiom.object == OWL.NamedIndividual and axiom.subject in shown):

@@ -34,7 +34,7 @@ class OntologyLoad:
         self.files = [
             FileReport(file.path.name, "ontology", file.sha256, loaded=len(file.axioms)) for file in self.read
         ]
-        self._before = Positions(None)
+        self._before: Reader | None = None
 
     def adjust(self, settings: Settings) -> Settings:
         return settings
@@ -47,12 +47,13 @@ class OntologyLoad:
         self._revise(draft, tally)
         self.revision.write(draft, changes)
         if (changes.backbone or changes.glossary) and self._workspace.generations.current():
-            self._before = Positions(self._workspace.reader())
+            self._before = self._workspace.reader()
 
     def conclude(self, tally: Tally) -> None:
+        could_move = self._before is not None
         self.measure(self._workspace.reader())
         tally.notes += self.effect.notes
-        if self.effect.axioms and self._before.courses:
+        if could_move:
             tally.notes.append(self.effect.movement())
         said = 'Decision affected: {decision}, by {reviewer}. "{name}" is {change}: {outcome}.'
         tally.notes += [said.format(**row) for row in self.effect.decisions[:SHOWN_DECISIONS]]
@@ -60,8 +61,8 @@ class OntologyLoad:
             tally.notes.append(f"More decisions are affected: {len(self.effect.decisions) - SHOWN_DECISIONS:,}.")
 
     def measure(self, after: Reader) -> None:
-        moved = Positions(after if self._before.courses or self._before.students else None)
-        self.effect = effect_of(self.revision, self._before, moved, after.view)
+        before, self._before = self._before, None
+        self.effect = effect_of(self.revision, Positions(before), Positions(before and after), after.view)
 
     def _revise(self, view: View, tally: Tally) -> None:
         documents, notes = Documents(view), list[str]()

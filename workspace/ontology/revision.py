@@ -53,14 +53,11 @@ def _with_renamings(part: Part, old: Document, new: Document) -> Document:
             if key(old, former) and (name := fresh.pop(key(old, former), None)):
                 renamed[former] = name
     earlier = {former: renamed.get(name, name) for name in before for former in old.links(name, CT.formerIri)}
-    return Document(
-        {axiom for axiom in new.axioms if axiom.predicate != CT.formerIri}
-        | {
-            Axiom(name, CT.formerIri, former)
-            for former, name in (earlier | renamed).items()
-            if name in after and former not in after
-        }
-    )
+    axioms = {axiom for axiom in new.axioms if axiom.predicate != CT.formerIri}
+    for former, name in (earlier | renamed).items():
+        if name in after and former not in after:
+            axioms.add(Axiom(name, CT.formerIri, former))
+    return new if axioms == new.axioms else Document(axioms)
 
 
 class Revision:

@@ -20,7 +20,7 @@ def sort_into_parts(files: Sequence[OntologyFile], documents: Documents, notes: 
     """A file that has neither classes of the backbone nor entries goes with the backbone, if one was given."""
     borrowed = term_axioms(documents.vocabulary)
     read = [Document(_own(file.axioms - borrowed)) for file in files]
-    whole = Document(axiom for document in read for axiom in document.axioms)
+    whole = Document(axiom for document in read for axiom in document.axioms) if read[1:] else read[0]
     entries, placed = set(entries_of(whole)), Tree(whole).levels
     if not placed:
         _require_glossary_alone(files[0].path.name, whole, entries, documents)
@@ -78,13 +78,13 @@ def _joined(documents: list[Document], fallback: Iri) -> Document:
         own = axiom._replace(subject=name) if axiom.subject == UNNAMED else axiom
         if own.subject == name or not (own.predicate == OWL.versionIRI or own[1:] == (RDF.type, OWL.Ontology)):
             axioms.add(own)
-    return Document(axioms)
+    return documents[0] if axioms == documents[0].axioms else Document(axioms)
 
 
 def _glossary(given: list[Document], documents: Documents, notes: list[str]) -> Document:
     """Only a file under the glossary's own IRI is the whole of it. Any other adds entries and replaces those it has."""
     if whole := [document for document in given if document.iri == GLOSSARY]:
-        return _joined([*whole, *given], GLOSSARY)
+        return _joined([*whole, *(document for document in given if document not in whole)], GLOSSARY)
     notes.append(
         f"These entries are merged into the glossary, as their ontology's IRI is not <{GLOSSARY}>. "
         "To delete entries, edit `competrace backbone export --glossary`."
