@@ -1,13 +1,13 @@
 """The Python API, which the commands call."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace as with_fields
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
 
 from pyoxigraph import RdfFormat, Store
 
-from ..errors import InputError, WorkspaceError
+from ..errors import WorkspaceError
 from ..store.generations import KEPT_GENERATIONS
 from ..store.view import View
 from . import listing
@@ -16,11 +16,12 @@ from .explaining import explain
 from .folder import Files, Folder, Location, paths_of
 from .gaps import gaps
 from .lookup import find_student, find_target
-from .ranking import rank, scored_students
+from .ranking import all_standings, rank
 from .reader import Reader
 from .yardstick import Yardstick
 
 if TYPE_CHECKING:
+    from ..store.draft import Draft
     from .ads.api import Ads
     from .curating.api import Curation
     from .loading import LoadReport
@@ -146,10 +147,25 @@ class Workspace(Folder):
         self.reader()
         return self.commit(lambda: "score", everything=True) is not None
 
+    def keep_careers(self, schemes: Iterable[str | None] = (None,)) -> bool:
+        """Store each student's best ten occupations in these taxonomies, and keep them current; with none, stop."""
+        from .derive.careers import keep_schemes
+        from .derive.pipeline import Changes
+        from .taxonomies.careers import career_scheme
+
+        names = sorted({career_scheme(self.reader(), scheme) for scheme in schemes})
+
+        def keep(draft: "Draft") -> Changes:
+            keep_schemes(draft, names)
+            return Changes(careers=True)
+
+        self.reader()
+        return self.commit(lambda: f"careers: {', '.join(names) or 'none'}", edit=keep, everything=True) is not None
+
     def follow(self, target: str) -> bool:
         """Store a target's supports and scores, and keep them current."""
         yardstick = self._yardstick(self.reader(), target)
-        followed = yardstick.target.posting or yardstick.target.iri
+        followed = yardstick.target.occupation or yardstick.target.posting or yardstick.target.iri
         return (
             self.commit(
                 lambda: f"follow: {yardstick.target.label}",
@@ -159,14 +175,7 @@ class Workspace(Folder):
         )
 
     def use_backbone(self, name: str) -> bool:
-        from ..loaders.ontology import BACKBONES
-
-        if name not in BACKBONES:
-            raise InputError(f'There is no backbone "{name}". Choose {" or ".join(BACKBONES)}.')
-        return (
-            self.commit(lambda: f"backbone: {name}", adjust=lambda settings: with_fields(settings, backbone=name))
-            is not None
-        )
+        return self.ontology.use(name)
 
     def undo(self, generation: str | None = None) -> dict[str, Any]:
         """Take back the latest commit, and return its row of the history. With `generation`, only if it made that."""
@@ -184,11 +193,14 @@ class Workspace(Folder):
         return latest
 
     def status(self) -> Answer:
+        from .taxonomies.stored_parts import release_rows
+
         reader = self.reader()
         settings = reader.settings
         rows = [("workspace", str(self.folder)), ("commits", len(self.history()))]
         rows += [(kind, int(count)) for kind, count in reader.view.select("counts")]
-        rows += [("encoder", reader.vectors.model), ("backbone", settings.backbone)]
+        rows += [("encoder", reader.vectors.model), ("backbone", settings.backbone), ("glossary", settings.glossary)]
+        rows += release_rows(reader.view)
         rows += [
             (f"standard credits, {reader.institutions[iri]}", credits)
             for iri, credits in reader.standard_credits.items()
@@ -224,8 +236,7 @@ class Workspace(Folder):
 
     def rank(self, target: str, by: str = "fit") -> Answer:
         reader = self.reader()
-        found = find_target(reader, target)
-        return rank(reader, found, scored_students(reader, found), by)
+        return rank(reader, find_target(reader, target, self.language), by)
 
     def explain(self, student: str, target: str) -> Answer:
         reader = self.reader()
@@ -235,6 +246,24 @@ class Workspace(Folder):
         reader = self.reader()
         return gaps(find_student(reader, student), self._yardstick(reader, target))
 
+    def careers(
+        self,
+        student: str | None = None,
+        scheme: str | None = None,
+        *,
+        zones: Collection[int] = (),
+        order: str = "zone",
+        top: int = 0,
+    ) -> Answer:
+        """Every occupation of a taxonomy, or the `top` ones, for one student or for each."""
+        from .taxonomies.careers import career_finder, career_scheme, careers_answer
+
+        reader = self.reader()
+        chosen = career_scheme(reader, scheme)
+        everyone = (standing for batch in all_standings(reader) for standing in batch)
+        students = everyone if student is None else [find_student(reader, student)]
+        return careers_answer(career_finder(reader, chosen), students, self.language, order, zones, top)
+
     def query(self, sparql: str, seconds: float = 30, megabytes: int = 1024) -> Answer:
         """Run SPARQL, or a worked question by name, in a process that is stopped at the limits."""
         from .querying import run_query
@@ -243,4 +272,4 @@ class Workspace(Folder):
         return run_query(self.folder, sparql, seconds, megabytes)
 
     def _yardstick(self, reader: Reader, target: str) -> Yardstick:
-        return Yardstick(reader, find_target(reader, target))
+        return Yardstick(reader, find_target(reader, target, self.language))

@@ -42,7 +42,7 @@ class Desk:
         self._attainable = lru_cache(256)(self._find_attainable)
 
     def yardstick(self, target: Target, seniorities: tuple[str, ...] = ()) -> Yardstick:
-        return self._yardsticks(target, () if target.posting else seniorities)
+        return self._yardsticks(target, () if target.posting or target.occupation else seniorities)
 
     def _facts(self, query: str, /, **parameters: Bindings) -> list[Any]:
         return self.reader.view.select(query, None, **parameters)

@@ -20,7 +20,10 @@ def paths_of(files: Files) -> list[Path]:
 
 
 class Folder:
-    def __init__(self, folder: Location | None = None, progress: Progress = silent) -> None:
+    def __init__(
+        self, folder: Location | None = None, progress: Progress = silent, language: str | None = None
+    ) -> None:
+        self.language = language or os.environ.get("COMPETRACE_LANGUAGE") or "en"
         self.folder = Path(folder or os.environ.get("COMPETRACE_WORKSPACE") or DEFAULT_FOLDER).expanduser().resolve()
         self.generations = Generations(self.folder)
         self.progress = progress

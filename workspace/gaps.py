@@ -63,13 +63,14 @@ class GapFinder:
             within = [
                 n for n, other in enumerate(self._yardstick.demands) if other.is_skill and other.domain == demand.iri
             ]
-            notes.append(f"The field behind {', '.join(self._yardstick.demands[n].label for n in within[:3])}.")
-            bearing = {number for skill in within for number in self._offered.get(skill, [])}
-            suitable = [number for number in suitable if number in bearing]
+            if not self._yardstick.target.occupation:
+                notes.append(f"The field behind {', '.join(self._yardstick.demands[n].label for n in within[:3])}.")
+                bearing = {number for skill in within for number in self._offered.get(skill, [])}
+                suitable = [number for number in suitable if number in bearing]
         best = max(self._offers.sensible(suitable), key=self._gains.__getitem__, default=None)
         if best is None or self._gains[best] <= 0:
             taught = index in self._taught_anywhere or studied
-            what = "this" if demand.is_skill else "those skills"
+            what = "this" if demand.is_skill else "this job's part of it"
             notes.append(
                 f"No further course at this level teaches {what}."
                 if taught or not demand.is_skill

@@ -14,8 +14,12 @@ def path_labels(reader: Reader, course: Course) -> tuple[str | None, ...]:
     return tuple(node.label for node in reader.branches[course.domain]) if course.domain else (None, None, None)
 
 
-def requirements(reader: Reader, target: Target) -> list[tuple[str, int]]:
-    """Licences, degrees and the like, each with how many postings ask for it."""
+def requirements(reader: Reader, target: Target) -> list[tuple[str, int | None]]:
+    """Licences, degrees and the like, each with how many postings ask for it, if it comes from postings."""
+    if target.occupation:
+        from .taxonomies.targets import occupation_requirements
+
+        return [(label, None) for label in occupation_requirements(reader, target.occupation)]
     if target.posting:
         rows = reader.view.select("internal/posting_requirements", posting=target.posting, target=target.job_type)
     else:
@@ -24,8 +28,20 @@ def requirements(reader: Reader, target: Target) -> list[tuple[str, int]]:
 
 
 def requirement_notes(reader: Reader, target: Target) -> list[str]:
-    listed = [f"{label} ({count:,} of {target.postings:,} postings)" for label, count in requirements(reader, target)]
-    return [f"Other requirements, outside fit: {', '.join(listed[:SHOWN_REQUIREMENTS])}."] if listed else []
+    listed = [
+        f"{label} ({count:,} of {target.postings:,} postings)" if count else label
+        for label, count in requirements(reader, target)
+    ]
+    notes = [f"Other requirements, outside fit: {', '.join(listed[:SHOWN_REQUIREMENTS])}."] if listed else []
+    return notes + source_notes(reader, target)
+
+
+def source_notes(reader: Reader, target: Target) -> list[str]:
+    if not target.occupation:
+        return []
+    from .taxonomies.targets import source_notes
+
+    return source_notes(reader, target, target.occupation)
 
 
 def courses(reader: Reader) -> Answer:

@@ -26,8 +26,8 @@ def _not_found(kind: str, name: str, known: Iterable[str], source: str) -> NotFo
     return NotFoundError(f'There is no {kind} "{name}".' + (f" Did you mean {suggestions}?" if near else ""))
 
 
-def find_target(reader: Reader, name: str) -> Target:
-    """A job type by its code or label, or one posting by its id."""
+def find_target(reader: Reader, name: str, language: str = "en") -> Target:
+    """A job type by its code or label, one posting by its id, or else an occupation."""
     name = clean(name)
     wanted = (job_type_iri(name), posting_target_iri(name), name)
     if found := next((target for iri in wanted for target in reader.targets if target.iri == iri), None):
@@ -47,7 +47,12 @@ def find_target(reader: Reader, name: str) -> Target:
             key=lambda target: (-target.postings, target.iri),
         )
         return Target(posting_target_iri(name), name, posting.title or job_type.label, 1, False, job_type.iri, iri)
-    raise _not_found("target", name, (target.label for target in reader.targets), "postings")
+    from .taxonomies.names import find_occupation, occupation_labels
+
+    if found := find_occupation(reader, name, language):
+        return found
+    labels = [*occupation_labels(reader, language), *(target.label for target in reader.targets)]
+    raise _not_found("target", name, labels, "postings")
 
 
 def find_student(reader: Reader, name: str) -> Standing:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from ..store.terms import Iri
 from .answer import Answer
+from .listing import source_notes
 from .reader import Reader, Target
 from .sources import stored_transcripts
 from .standing import Standing, standings
@@ -71,12 +72,14 @@ def computed_scores(yardstick: Yardstick, batches: Iterable[list[Standing]]) -> 
             )
 
 
-def rank(reader: Reader, target: Target, scored: list[Scored], by: str = "fit") -> Answer:
+def rank(reader: Reader, target: Target, by: str = "fit") -> Answer:
     if by not in SCORES:
         raise InputError(f'There is no score "{by}". Rank by one of {", ".join(SCORES)}.')
     notes = [] if importance_factors(reader, target) else [NO_IMPORTANCE]
     if notes and by in ("ntacs", "tacs", "rcv", "gcs"):
         raise InputError(f"{NO_IMPORTANCE} Rank by fit, or load postings of another job type.")
+    scored = scored_students(reader, target)
+    notes += source_notes(reader, target)
     if not scored:
         notes = ["There is no student yet. Load some with: competrace load --transcripts FILE"]
     return as_answer(enumerate(in_order(scored, by), 1), notes)

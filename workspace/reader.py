@@ -8,17 +8,19 @@ from typing import Any, NamedTuple, TypeVar
 from ..embeddings.backbone import Branch
 from ..embeddings.glossary import Glossary
 from ..embeddings.vectors import Progress, Vectors, silent
-from ..store.terms import Iri, local_name
+from ..store.terms import Iri, local_name, mint
 from ..store.view import View
 from .course import Course
 from .ontology.reading import read_branches, read_glossary
 from .settings import Settings
 
+OCCUPATION_TARGETS = "occupation-targets"
+SUBJECT_MATTER = mint("subject")
 T = TypeVar("T")
 
 
 class Target(NamedTuple):
-    """A job type, or one `posting` of a job type."""
+    """A job type, one `posting` of a job type, or an `occupation`, whose labels are in `language`."""
 
     iri: Iri
     code: str
@@ -27,6 +29,8 @@ class Target(NamedTuple):
     followed: bool
     job_type: Iri
     posting: Iri | None = None
+    occupation: Iri | None = None
+    language: str = "en"
 
 
 class Link(NamedTuple):
@@ -104,8 +108,10 @@ class Reader:
                 row.followed == "true",
                 Iri(row.jobType or row.target),
                 Iri(row.posting) or None,
+                Iri(row.occupation) or None,
             )
-            for row in self.view.select("targets", "market")
+            for graph in ("market", OCCUPATION_TARGETS)
+            for row in self.view.select("targets", graph)
         ]
 
     @cached_property

@@ -4,7 +4,9 @@ import difflib
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from ..loaders.taxonomies.schemes import SCHEMES
 from .reader import Reader
+from .taxonomies.reading import ENGLISH, languages, occupations, schemes
 
 
 class Hit(NamedTuple):
@@ -23,11 +25,24 @@ def _hit(iri: str, name: str, detail: str, also: str = "") -> Hit:
     return Hit(iri, name, detail, key_of(name), f"{name} {also}".casefold())
 
 
+def _occupation_hits(reader: Reader, language: str) -> list[Hit]:
+    """Found by any title in any language. OccO's are left out where they are O*NET's again."""
+    loaded = schemes(reader)
+    hits = []
+    for scheme in (name for name in loaded if name != "occo" or "onet" not in loaded):
+        spoken = [occupations(reader, scheme, tag) for tag in languages(reader, scheme)]
+        for iri, concept in occupations(reader, scheme, language).items():
+            titles = " ".join(title for own in spoken for title in (own[iri].label, *own[iri].alt_labels))
+            hits.append(_hit(iri, concept.label, f"{SCHEMES[scheme].label} {concept.code}", f"{concept.code} {titles}"))
+    return sorted(hits, key=lambda hit: len(hit.key))
+
+
 class SearchIndex:
     def __init__(self, reader: Reader, facts: Callable[[str], list[Any]]) -> None:
+        self._reader = reader
         spellings = {iri: " ".join(entry.names) for iri, entry in reader.glossary.entries.items()}
         self._hits = {
-            "Jobs": [_hit(target.iri, target.label, "") for target in reader.targets],
+            "Jobs": [_hit(target.iri, target.label, "") for target in reader.targets if not target.occupation],
             "Students": [_hit(row.student, row.id, row.programme, row.programme) for row in facts("students")],
             "Skills": [
                 _hit(row.skill, row.label, row.targets, spellings.get(row.skill, "")) for row in facts("skills")
@@ -36,20 +51,20 @@ class SearchIndex:
             "Fields": [_hit(row.domain, row.domainLabel, row.groupLabel) for row in facts("backbone")],
         }
 
-    def find(self, text: str) -> dict[str, list[Hit]]:
+    def find(self, text: str, language: str = ENGLISH) -> dict[str, list[Hit]]:
         """By kind, those with every word of the text, the closest first."""
         words, key = text.casefold().split(), key_of(text)
         if not key:
             return {}
 
-        def distance(hit: Hit) -> tuple[bool, bool]:
-            return key not in (hit.key, key_of(hit.detail)), not hit.key.startswith(key)
+        def distance(hit: Hit) -> tuple[bool, ...]:
+            return key not in (hit.key, key_of(hit.detail)), not hit.key.startswith(key), key not in hit.key
 
         return {
             kind: sorted(
                 (hit for hit in hits if key in hit.key or all(word in hit.words for word in words)), key=distance
             )
-            for kind, hits in self._hits.items()
+            for kind, hits in {**self._hits, "Occupations": self._reader.once(_occupation_hits, language)}.items()
         }
 
     def near(self, text: str) -> list[str]:

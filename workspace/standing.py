@@ -1,7 +1,7 @@
 """Which of a student's attempts count, and why the others do not."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +13,8 @@ from ..loaders.grades import PASSING, Grade, Outcome
 from ..loaders.titles import same_topic
 from ..loaders.transcripts import Attempt, Listing, Transcript
 from ..scoring.competency import credit_weighted_mean, relevant_volume
-from ..scoring.fit import PASS_POINTS, course_size
+from ..scoring.fit import PASS_POINTS, Coverage, Supports, course_size, cover
+from ..scoring.paths import Floats
 from ..store.terms import Iri, mint
 from .course import Course, Level
 from .reader import Reader
@@ -114,6 +115,13 @@ class Standing:
     @cached_property
     def record_pci(self) -> np.ndarray:
         return np.array([study.course.pci or 0.0 for study in self.records], dtype=float)
+
+
+def cover_studies(
+    studies: Sequence[Study], standard: float, supports: Supports, weight: Floats, breadth: Floats
+) -> Coverage:
+    size = course_size(np.array([study.credits for study in studies], dtype=float), standard)
+    return cover(supports, np.array([study.points for study in studies], dtype=float), size, weight, breadth)
 
 
 def passed(courses: Iterable[Course], standard: float) -> list[Study]:

@@ -1,20 +1,22 @@
 """A target made ready to measure students by. Stored scores and those computed on request all come from here."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from ..embeddings.glossary import Skill
 from ..errors import InputError
 from ..scoring import fit
+from ..scoring.careers import SUBJECT_BREADTH
 from ..scoring.competency import Competency, competency, evidence_relevance, group_profile
 from ..store.terms import Iri
 from .course import Course
-from .demands import demands_of
-from .reader import Link, Reader, Target
-from .standing import Standing, Study
+from .demands import Demand, demands_of
+from .reader import SUBJECT_MATTER, Link, Reader, Target
+from .standing import Standing, Study, cover_studies
 
 NO_IMPORTANCE = (
     "NTACS, TACS, RCV and GCS have no value: the paper's importance factor measures what a job type demands "
@@ -31,25 +33,52 @@ class Assessment(NamedTuple):
 
 def importance_factors(reader: Reader, target: Target) -> dict[str, float]:
     """By domain; empty where the factor has no value. A single posting takes its job type's."""
+    if target.occupation:
+        from .taxonomies.targets import occupation_factors
+
+        return occupation_factors(reader, target.occupation)
     return {
         domain: float(factor)
         for domain, factor in reader.view.select("internal/importance", "market", target=target.job_type)
     }
 
 
+def breadth_of(demand: Demand) -> float:
+    if demand.iri.startswith(SUBJECT_MATTER):
+        return SUBJECT_BREADTH
+    return fit.SKILL_BREADTH if demand.is_skill else fit.DOMAIN_BREADTH
+
+
+def target_demands(reader: Reader, target: Target, seniorities: Sequence[str] = ()) -> list[Demand]:
+    if not target.occupation:
+        return demands_of(reader, target, seniorities)
+    from .taxonomies.targets import occupation_demands
+
+    return occupation_demands(reader, target.occupation, target.language)
+
+
 class Yardstick:
-    def __init__(self, reader: Reader, target: Target, seniorities: Sequence[str] = ()) -> None:
+    """A target that is not stored brings its own `demands`, and those of its `skills` that the glossary lacks."""
+
+    def __init__(
+        self,
+        reader: Reader,
+        target: Target,
+        seniorities: Sequence[str] = (),
+        *,
+        demands: list[Demand] | None = None,
+        skills: Mapping[str, Skill] | None = None,
+    ) -> None:
         self.reader, self.target, self.seniorities = reader, target, tuple(seniorities)
-        self.demands = demands_of(reader, target, seniorities)
+        self.demands = target_demands(reader, target, seniorities) if demands is None else demands
+        self._own_skills = skills
         if not self.demands:
             raise InputError(
                 f"None of the chosen postings for {target.label} names a skill, so there is nothing to measure by."
             )
         self.position = {demand.iri: index for index, demand in enumerate(self.demands)}
         self.weight = np.array([demand.weight for demand in self.demands])
-        self.breadth = np.array(
-            [fit.SKILL_BREADTH if demand.is_skill else fit.DOMAIN_BREADTH for demand in self.demands]
-        )
+        self.breadth = np.array([breadth_of(demand) for demand in self.demands])
         self._skills = [demand.iri for demand in self.demands if demand.is_skill]
         self._stored = any(other.iri in (target.iri, target.job_type) for other in reader.followed)
         self._found: dict[Iri, list[Link]] = {}
@@ -66,7 +95,7 @@ class Yardstick:
             from .linking import find_links
 
             found: dict[Iri, list[Link]] = {course.iri: [] for course in unknown}
-            for link in find_links(self.reader, self._skills, unknown):
+            for link in find_links(self.reader, self._skills, unknown, self._own_skills):
                 found[link.course].append(link)
             self._found.update(found)
         links = [link for link in self.reader.links(sorted(stored)) if link.skill in self.position]
@@ -105,7 +134,8 @@ class Yardstick:
             domain = self.position.get(Iri(course.domain))
             if domain is not None and course.domain_support > 0:
                 worth = sum(self.demands[index].weight * strength for index, strength in row)
-                row.append((domain, round(course.domain_support * fit.domain_bearing(worth), 4)))
+                bearing = 1 if self.target.occupation else fit.domain_bearing(worth)
+                row.append((domain, round(course.domain_support * bearing, 4)))
             self._rows[course.iri] = row
 
     def prepare(self, courses: Iterable[Course]) -> None:
@@ -123,9 +153,8 @@ class Yardstick:
         )
 
     def cover(self, studies: Sequence[Study], standard: float) -> fit.Coverage:
-        size = fit.course_size(np.array([study.credits for study in studies], dtype=float), standard)
-        points = np.array([study.points for study in studies], dtype=float)
-        return fit.cover(self.supports([study.course for study in studies]), points, size, self.weight, self.breadth)
+        supports = self.supports([study.course for study in studies])
+        return cover_studies(studies, standard, supports, self.weight, self.breadth)
 
     def fit_of(self, standing: Standing) -> float:
         return self.cover(standing.counted, standing.standard).fit

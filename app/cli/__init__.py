@@ -7,9 +7,9 @@ from typing import Any
 import click
 
 from ...errors import CompetraceError
-from . import advising, backbone, curating, evaluating, keeping, loading, serving, skills, titles
+from . import advising, backbone, careers, curating, evaluating, keeping, loading, serving, skills, titles
 
-MODULES = (loading, advising, keeping, backbone, curating, skills, titles, evaluating, serving)
+MODULES = (loading, advising, careers, keeping, backbone, curating, skills, titles, evaluating, serving)
 
 
 class Commands(click.Group):

@@ -5,19 +5,20 @@ import click
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from ...workspace.ranking import SCORES
-from .options import lists
+from .options import in_language, lists
 
 
 @click.command()
 @lists()
 def targets(workspace: Workspace) -> Answer:
-    """List the job types in the postings."""
+    """List the job types in the postings, and the followed postings and occupations."""
     return workspace.targets()
 
 
 @click.command()
 @click.argument("target")
 @lists()
+@in_language
 def demands(workspace: Workspace, target: str) -> Answer:
     """List what TARGET demands, with weights that sum to 1."""
     return workspace.demands(target)
@@ -26,6 +27,7 @@ def demands(workspace: Workspace, target: str) -> Answer:
 @click.command()
 @click.argument("target")
 @lists()
+@in_language
 def supports(workspace: Workspace, target: str) -> Answer:
     """List how far each course supports each of TARGET's demands."""
     return workspace.supports(target)
@@ -42,8 +44,9 @@ def courses(workspace: Workspace) -> Answer:
 @click.argument("target")
 @click.option("--by", type=click.Choice(SCORES, case_sensitive=False), default="fit", help="Default: fit.")
 @lists()
+@in_language
 def rank(workspace: Workspace, target: str, by: str) -> Answer:
-    """Rank the students for TARGET: a job type, or a posting's id."""
+    """Rank the students for TARGET: a job type, a posting's id or an occupation."""
     return workspace.rank(target, by)
 
 
@@ -51,6 +54,7 @@ def rank(workspace: Workspace, target: str, by: str) -> Answer:
 @click.argument("student")
 @click.argument("target")
 @lists()
+@in_language
 def explain(workspace: Workspace, student: str, target: str) -> Answer:
     """Show what each of STUDENT's courses adds to their fit for TARGET."""
     return workspace.explain(student, target)
@@ -60,6 +64,7 @@ def explain(workspace: Workspace, student: str, target: str) -> Answer:
 @click.argument("student")
 @click.argument("target")
 @lists()
+@in_language
 def gaps(workspace: Workspace, student: str, target: str) -> Answer:
     """Show the demands of TARGET that cost STUDENT most, and what to take."""
     return workspace.gaps(student, target)

@@ -39,10 +39,25 @@ def validate(workspace: Workspace, reference: bool) -> Answer:
 
 
 @click.command()
+@click.option(
+    "--careers/--no-careers",
+    default=None,
+    help="Store each student's best ten occupations and keep them current; or stop.",
+)
+@click.option(
+    "--scheme",
+    "schemes",
+    multiple=True,
+    metavar="NAME",
+    help="The taxonomies for --careers. Default: the first loaded.",
+)
 @in_workspace
-def score(workspace: Workspace) -> None:
+def score(workspace: Workspace, careers: bool | None, schemes: tuple[str, ...]) -> None:
     """Derive every path, support and score afresh."""
-    click.echo("Scores were updated." if workspace.score() else "Every score was already up to date.")
+    if schemes and not careers:
+        raise click.UsageError("--scheme goes with --careers.")
+    changed = workspace.score() if careers is None else workspace.keep_careers((schemes or [None]) if careers else [])
+    click.echo("Scores were updated." if changed else "Every score was already up to date.")
 
 
 @click.command()

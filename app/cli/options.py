@@ -14,6 +14,9 @@ from .output import show
 from .progress import ProgressBars
 
 Command = Callable[..., Any]
+format_option = click.option(
+    "--format", "layout", type=click.Choice(["table", "csv", "json"]), default="table", help="Default: table."
+)
 
 
 def in_workspace(command: Command, default: str | None = None) -> Command:
@@ -32,13 +35,29 @@ def in_workspace(command: Command, default: str | None = None) -> Command:
     return run
 
 
+def in_language(command: Command) -> Command:
+    """Adds --language to a command that is passed a Workspace."""
+
+    @click.option(
+        "--language",
+        metavar="CODE",
+        envvar=["COMPETRACE_LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"],
+        default="en",
+        help="Of a taxonomy's labels. Default: $COMPETRACE_LANGUAGE, or the locale's.",
+    )
+    @wraps(command)
+    def run(workspace: Workspace, language: str, **options: Any) -> Any:
+        workspace.language = language[:2].lower()
+        return command(workspace, **options)
+
+    return run
+
+
 def lists(*, whole: bool = False) -> Callable[[Callable[..., Answer]], Command]:
     """Adds --workspace, --format and --top to a command that returns an Answer, and shows that."""
 
     def decorate(command: Callable[..., Answer]) -> Command:
-        @click.option(
-            "--format", "layout", type=click.Choice(["table", "csv", "json"]), default="table", help="Default: table."
-        )
+        @format_option
         @click.option("--top", type=click.IntRange(min=0), metavar="N", help="Show the first N rows; 0 shows all.")
         @in_workspace
         @wraps(command)

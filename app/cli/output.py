@@ -4,6 +4,7 @@ import json
 import shutil
 import sys
 import textwrap
+from collections.abc import Collection
 from itertools import zip_longest
 from typing import Any
 
@@ -31,8 +32,8 @@ SPARE_COLUMNS = (
 PLAIN_NUMBERS = ("credits", "value")
 
 
-def show(answer: Answer, layout: str, top: int | None, *, whole: bool = False) -> None:
-    """With no `top`, CSV and JSON hold every row, and a table the first twenty unless it is to be `whole`."""
+def show(answer: Answer, layout: str, top: int | None, *, whole: bool = False, spare: Collection[str] = ()) -> None:
+    """With no `top`, CSV and JSON hold every row, and a table the first twenty unless `whole`, less `spare` columns."""
     limit = TABLE_ROWS if top is None and layout == "table" and not whole else top
     rows = answer[: limit or None]
     if layout == "json":
@@ -40,7 +41,7 @@ def show(answer: Answer, layout: str, top: int | None, *, whole: bool = False) -
     elif layout == "csv":
         write_csv(sys.stdout, answer.columns, (row.values() for row in rows))
     elif rows:
-        click.echo(table(answer.columns, rows))
+        click.echo(table([column for column in answer.columns if column not in spare], rows))
     sys.stdout.flush()
     more = (
         [f"{len(rows)} of {len(answer):,} rows; --top 0 shows all."] if top is None and len(rows) < len(answer) else []

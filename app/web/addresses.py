@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 from flask import Flask, request, url_for
 from werkzeug.routing import BaseConverter
 
+from ...loaders.taxonomies.schemes import NAMESPACES
 from ...store.terms import BASE, PREFIXES, Iri
 
 SEGMENT = r"(?:[A-Za-z0-9_.-]|~[0-9A-F]{2})+"
@@ -16,6 +17,7 @@ FOLDERS = {
     f"{BASE}/id/skill/": "/skills/unlisted/",
     PREFIXES["skill"]: "/skills/",
     PREFIXES["backbone"]: "/backbone/",
+    **{start: f"/taxonomies/{scheme}/" for scheme, start in NAMESPACES.items()},
 }
 
 

@@ -9,10 +9,13 @@ from ...errors import NotFoundError
 from ...loaders.courses import institution_iri
 from ...loaders.grades import SCALES
 from ...loaders.table import DEFAULT_INSTITUTION
+from ...loaders.taxonomies.schemes import scheme_of
 from ...workspace.reader import Target
 from ...workspace.standing import Standing
+from ...workspace.taxonomies.targets import occupation_behind, occupation_target
 from ...workspace.walk_in import read_walk_in
 from ...workspace.yardstick import Yardstick
+from . import taxonomies
 from .addresses import page_of, resource_at, target_key, with_query
 from .site import desk
 from .wording import NARROWINGS
@@ -65,7 +68,13 @@ def _walk_in() -> Person:
 
 
 def target(key: str) -> Target:
-    found = next((found for found in desk().reader.targets if target_key(found.iri) == key), None)
+    reader = desk().reader
+    if occupation := occupation_behind(reader, resource_at(f"/targets/{key}")):
+        found = occupation_target(reader, occupation, taxonomies.language())
+        taxonomies.credit(scheme := scheme_of((found and found.occupation) or occupation))
+        taxonomies.require_prepared(scheme)
+    else:
+        found = next((found for found in reader.targets if target_key(found.iri) == key), None)
     if found is None:
         raise NotFoundError("There is no such target. A later load or an undo may have removed it.")
     return found

@@ -36,7 +36,8 @@ MEANINGS = {
     ),
     "weight": (
         "Weight",
-        "This demand's share of the job. Skills share two thirds, by how many postings name each; fields share the rest.",
+        "This demand's share of the job. From postings, skills share two thirds and fields the rest. "
+        "An occupation's subject matter has three fifths.",
     ),
     "mastery": (
         "Mastery",
@@ -60,6 +61,11 @@ MEANINGS = {
     "text": (
         "Usable text",
         "The share of the credits whose courses have a title or description. A low share means thin evidence, not low fit.",
+    ),
+    "zone": (
+        "Job zone",
+        "O*NET's level of preparation, from 1 to 5; 4 is a bachelor's degree. It never enters fit. "
+        "With degree-level work first, each zone below 4 sets an occupation back by a fifth.",
     ),
     "stage": ("Stage", "How many standard-sized courses the student has passed."),
     "profile": (
@@ -119,6 +125,8 @@ def grounds(method: str, matched: str, strength: float | str) -> str:
     method = local_name(method)
     if method == "Path":
         return "belongs to this field"
+    if method == "Decided":
+        return f"{'teaches' if float(strength) >= TEACHES else 'prepares for'} it, as decided by {matched}"
     if method == "Prepares":
         return f"teaches {matched}, which prepares for it"
     if method == "Similar":

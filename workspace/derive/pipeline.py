@@ -6,9 +6,11 @@ from ...loaders.transcripts import Transcript
 from ...store.draft import Draft
 from ...store.terms import Iri, describe
 from ..reader import Reader
+from .careers import kept_schemes
 from .course_skills import derive_course_skills
 from .curriculum import resolve_courses
 from .market import derive_market
+from .occupations import derive_occupations
 from .placement import place_courses
 from .relevance import derive_relevance, derive_supports
 from .scores import derive_scores
@@ -20,6 +22,7 @@ class Changes:
     postings: bool = False
     catalogue: bool = False
     supports: bool = False
+    careers: bool = False
     backbone: bool = False
     glossary: bool = False
     taxonomies: bool = False
@@ -35,12 +38,15 @@ def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
     market = (
         bool(derive_market(reader, draft)) if changes.everything or changes.postings or changes.taxonomies else False
     )
-    if changes.everything or changes.supports or courses or market:
+    if changes.everything or changes.postings or changes.taxonomies:
+        market |= bool(derive_occupations(reader, draft))
+    careers = changes.careers or bool(kept_schemes(draft) and (changes.taxonomies or changes.supports))
+    if changes.everything or changes.supports or changes.taxonomies or courses or market:
         courses |= set(map(_code_of, derive_supports(reader, draft)))
         derive_relevance(reader, draft)
     standards = bool(_derive_standards(reader, draft))
     students = changes.transcripts.keys() | changes.removed_students
-    if changes.everything or market or standards:
+    if changes.everything or market or standards or careers:
         students |= {Iri(row.student) for row in draft.select("internal/students", "transcripts")}
     else:
         students |= {Iri(row.student) for row in draft.select("internal/students_of_courses", course=courses)}

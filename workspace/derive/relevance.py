@@ -5,15 +5,14 @@ import numpy as np
 from ...scoring.competency import evidence_relevance
 from ...store.draft import Draft
 from ...store.terms import Iri, ct, describe, mint_for
-from ..demands import demands_of
 from ..linking import find_links
 from ..reader import Reader
-from ..yardstick import Yardstick
+from ..yardstick import Yardstick, target_demands
 
 
 def derive_supports(reader: Reader, draft: Draft) -> set[Iri]:
     """Returns the subjects that changed."""
-    skills = {demand.iri for target in reader.followed for demand in demands_of(reader, target) if demand.is_skill}
+    skills = {demand.iri for target in reader.followed for demand in target_demands(reader, target) if demand.is_skill}
     lines = []
     for course, skill, strength, method, matched in find_links(reader, skills, list(reader.all_courses().values())):
         lines += describe(

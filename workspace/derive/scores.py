@@ -12,6 +12,7 @@ from ..reader import Reader
 from ..sources import stored_transcripts
 from ..standing import Standing, standings
 from ..yardstick import Yardstick
+from . import careers
 
 STUDENTS_PER_BATCH = 500
 STORED_CONTRIBUTIONS = 5
@@ -29,7 +30,7 @@ def derive_scores(reader: Reader, draft: Draft, students: list[Iri], at_hand: di
             old = beside.submit(_stored_lines, draft, batch)
             transcripts = [at_hand[student] for student in batch if student in at_hand]
             transcripts += stored_transcripts(draft, [student for student in batch if student not in at_hand]).values()
-            new = _fresh_lines(standings(reader, transcripts), yardsticks)
+            new = _fresh_lines(reader, standings(reader, transcripts), yardsticks)
         for graph, lines in old.result().items():
             draft.change(graph, lines, new[graph])
     reader.progress("Scoring students", len(students), len(students))
@@ -39,10 +40,11 @@ def _stored_lines(draft: Draft, students: list[Iri]) -> dict[str, list[str]]:
     return {
         "standing": lines_of(draft.construct("internal/standing_lines", student=students)),
         "scores": lines_of(draft.construct("internal/score_lines", "scores", student=students)),
+        careers.GRAPH: careers.stored_career_lines(draft, students),
     }
 
 
-def _fresh_lines(found: list[Standing], yardsticks: list[Yardstick]) -> dict[str, list[str]]:
+def _fresh_lines(reader: Reader, found: list[Standing], yardsticks: list[Yardstick]) -> dict[str, list[str]]:
     for yardstick in yardsticks:
         yardstick.prepare(study.course for standing in found for study in standing.studies)
     return {
@@ -50,6 +52,7 @@ def _fresh_lines(found: list[Standing], yardsticks: list[Yardstick]) -> dict[str
         "scores": [
             line for yardstick in yardsticks for standing in found for line in _score_triples(standing, yardstick)
         ],
+        careers.GRAPH: careers.career_triples(reader, found),
     }
 
 

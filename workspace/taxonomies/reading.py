@@ -15,7 +15,8 @@ ENGLISH = "en"
 SKOS, TYPE = PREFIXES["skos"], Iri(PREFIXES["rdf"] + "type")
 SKILL_KINDS = ("TaxonomySkill", "MacroSkill", "Knowledge", "Technology", "Ability")
 IMPORTANT = 3.0
-P, T = ParamSpec("P"), TypeVar("T")
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Concept(NamedTuple):

@@ -32,7 +32,7 @@ def stored_parts(view: View) -> dict[str, StoredPart]:
     """By graph."""
     return {
         (graph := iri.removeprefix(PREFIXES["graph"])): StoredPart(
-            graph, *map(record.one, ("release", "language", "digest")), record.all("fileName")
+            graph, record.one("release"), record.one("language"), record.one("digest"), record.all("fileName")
         )
         for iri, record in view.records(GRAPH).items()
         if "digest" in record
@@ -70,3 +70,18 @@ def part_triples(parts: dict[str, StoredPart]) -> list[str]:
             dcterms_rights=credit(parts, name),
         )
     return lines
+
+
+def release_rows(view: View) -> list[tuple[str, str]]:
+    """Each loaded taxonomy with its releases and languages, and the crosswalks."""
+    parts = stored_parts(view)
+    rows = []
+    for name, scheme in SCHEMES.items():
+        if own := [part for part in parts.values() if part.scheme == name]:
+            tags = ", ".join(sorted({part.language for part in own} - {""}))
+            rows.append(
+                (scheme.label, f"{', '.join(releases(parts, name)) or 'release unknown'} ({tags or 'no labels'})")
+            )
+    return rows + [
+        (part.graph.replace("/", " "), part.version) for part in parts.values() if part.scheme not in SCHEMES
+    ]

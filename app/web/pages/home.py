@@ -3,11 +3,13 @@
 from flask import Blueprint, redirect, render_template, request, send_from_directory
 from flask.typing import ResponseReturnValue
 
+from ....loaders.taxonomies.schemes import scheme_of
 from ....workspace.api import EXAMPLE, EXAMPLE_INSTITUTION
 from ....workspace.searching import key_of
 from ..addresses import page_of
 from ..paging import page_of_rows
 from ..site import desk, desk_if_loaded
+from ..taxonomies import credit, language, loaded_schemes
 
 SHOWN_PER_KIND = 12
 pages = Blueprint("home", __name__)
@@ -17,7 +19,7 @@ pages = Blueprint("home", __name__)
 def index() -> str:
     loaded = desk_if_loaded()
     counts = {kind: int(count) for kind, count in loaded.facts("counts")} if loaded else {}
-    if not loaded or not counts.keys() - {"institutions"}:
+    if not loaded or not (counts.keys() - {"institutions"} or loaded_schemes()):
         return render_template("empty.html")
     return render_template(
         "home.html",
@@ -37,7 +39,8 @@ def template(kind: str) -> ResponseReturnValue:
 def search() -> ResponseReturnValue:
     text = " ".join(request.args.get("q", "")[:200].split())
     index = desk().search_index
-    found = index.find(text)
+    found = index.find(text, language())
+    credit(*(scheme_of(hit.iri) for hit in found.get("Occupations", ())[:SHOWN_PER_KIND]))
     hits = [hit for hits in found.values() for hit in hits]
     if len(hits) == 1 and hits[0].key == key_of(text):
         return redirect(page_of(hits[0].iri) or "/")

@@ -12,6 +12,7 @@ from ..formats import answer_rdf_if_wanted, as_file, wanted_file
 from ..paging import page_of_rows
 from ..site import desk
 from ..wording import NARROWINGS
+from .occupations import about_occupation
 
 pages = Blueprint("targets", __name__)
 
@@ -19,14 +20,14 @@ pages = Blueprint("targets", __name__)
 @pages.get("/targets/<key:key>")
 def show(key: str) -> ResponseReturnValue:
     target, loaded = subjects.target(key), desk()
-    answer_rdf_if_wanted(target.iri)
+    answer_rdf_if_wanted(target.occupation or target.iri)
     counts = {local_name(row.seniority): int(row.postings) for row in loaded.facts("seniority", target=target.iri)}
     narrowings = {
         name: (label, sum(counts.get(level, 0) for level in levels) if levels else target.postings)
         for name, (label, levels) in NARROWINGS.items()
     }
     requirements = listing.requirements(loaded.reader, target)
-    if target not in loaded.measurable_targets:
+    if not target.occupation and target not in loaded.measurable_targets:
         return render_template("target_without_skills.html", target=target, requirements=requirements)
     yardstick = subjects.yardstick(key)
     by = request.args.get("by") if request.args.get("by") in SCORES else "fit"
@@ -41,16 +42,18 @@ def show(key: str) -> ResponseReturnValue:
             return as_file(listing.demands(yardstick), layout, f"{target.label} demands")
         return as_file(as_answer(ranked), layout, f"{target.label} ranking")
     return render_template(
-        "target.html",
+        "occupation.html" if target.occupation else "target.html",
+        **about_occupation(target, target.occupation) if target.occupation else {},
+        notes=listing.source_notes(loaded.reader, target)[1:],
         target=target,
-        others=[other for other in loaded.measurable_targets if other != target][:200],
+        others=[other for other in loaded.measurable_targets if other.iri != target.iri][:200],
         stored=target.followed and not yardstick.seniorities,
         narrowings=narrowings,
         narrowing=subjects.narrowing(),
-        demands=page_of_rows(yardstick.demands, 20, "demands"),
+        demands=page_of_rows(yardstick.demands, 12 if target.occupation else 20, "demands"),
         heaviest=yardstick.demands[0].weight,
         requirements=requirements,
-        ranking=page_of_rows(ranked),
+        ranking=page_of_rows(ranked, 15 if target.occupation else 25),
         programmes=sorted(row.programme for row in loaded.facts("programmes")),
         programme=programme,
         stage=stage,

@@ -1,0 +1,78 @@
+"""Commands for the occupations of the public taxonomies."""
+
+from pathlib import Path
+
+import click
+
+from ...loaders.taxonomies.schemes import SCHEMES
+from ...workspace.api import Workspace
+from .options import format_option, in_language, in_workspace
+from .output import show
+from .progress import ProgressBars
+
+SHOWN_FOR_ONE, SHOWN_FOR_ALL = 20, 10
+
+
+@click.command()
+@click.argument("student", required=False)
+@click.option("--all", "everyone", is_flag=True, help="Every student.")
+@click.option(
+    "--scheme", type=click.Choice(list(SCHEMES), case_sensitive=False), help="Default: the first that is loaded."
+)
+@click.option("--zone", "zones", type=click.IntRange(1, 5), multiple=True, metavar="N", help="Only these job zones.")
+@click.option(
+    "--order",
+    type=click.Choice(["zone", "fit"]),
+    default="zone",
+    help="zone (default): by fit, with work that needs no degree set back; or by fit alone.",
+)
+@click.option(
+    "--top", type=click.IntRange(min=0), metavar="N", help="Rows per student; 0 is all. Default: 20, or 10 with --all."
+)
+@format_option
+@in_workspace
+@in_language
+def careers(
+    workspace: Workspace,
+    student: str | None,
+    everyone: bool,
+    scheme: str | None,
+    zones: tuple[int, ...],
+    order: str,
+    top: int | None,
+    layout: str,
+) -> None:
+    """Rank every occupation of a taxonomy for STUDENT."""
+    if (student is not None) == everyone:
+        raise click.UsageError("Give either STUDENT or --all.")
+    top = top if top is not None else SHOWN_FOR_ALL if everyone else SHOWN_FOR_ONE
+    show(
+        workspace.careers(student, scheme, zones=zones, order=order, top=top),
+        layout,
+        None,
+        whole=True,
+        spare=["uri", "institution"],
+    )
+
+
+@click.command()
+@click.argument("taxonomy", type=click.Choice(list(SCHEMES), case_sensitive=False))
+@click.option("--release", metavar="N.N", help="For O*NET. Default: 29.0.")
+@click.option("--url", metavar="URL", help="Another address, such as a mirror's.")
+@click.option(
+    "--folder", type=click.Path(file_okay=False, path_type=Path), default=".", help="Where to save it. Default: here."
+)
+def download(taxonomy: str, release: str | None, url: str | None, folder: Path) -> None:
+    """Get a release of TAXONOMY from its publisher, ready for `load`."""
+    from ...loaders.taxonomies.download import download_release
+
+    bars = ProgressBars()
+    try:
+        saved = download_release(taxonomy, folder, release, url, bars)
+    finally:
+        bars.close()
+    click.echo(saved)
+    click.echo(f'Load it with: competrace load --{taxonomy} "{saved}"', err=True)
+
+
+COMMANDS = [careers, download]

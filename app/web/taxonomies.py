@@ -1,0 +1,75 @@
+"""What pages need to show a taxonomy: the reader's language, the publisher's credit, and its text encoded."""
+
+import re
+from concurrent.futures import Future, wait
+from threading import Lock, Thread
+
+from flask import Flask, abort, g, make_response, render_template, request
+
+from ...loaders.taxonomies.schemes import SCHEMES, scheme_of
+from ...workspace.reader import Reader
+from ...workspace.taxonomies import reading, stored_parts
+from ...workspace.taxonomies.careers import CareerFinder
+from .site import desk, desk_if_loaded
+
+PATIENCE_SECONDS = 5
+_starting = Lock()
+
+
+class Preparation:
+    """Encodes a taxonomy and finds its supports, beside the requests that wait for it."""
+
+    def __init__(self, reader: Reader, scheme: str) -> None:
+        self.progress = ("Reading the taxonomy", 0, 1)
+        self.outcome: Future[None] = Future()
+        Thread(target=self._run, args=(Reader(reader.view, reader.root, self._note), scheme), daemon=True).start()
+
+    def _note(self, task: str, done: int, total: int) -> None:
+        self.progress = (task, done, total)
+
+    def _run(self, reader: Reader, scheme: str) -> None:
+        try:
+            self.outcome.set_result(CareerFinder(reader, scheme).prepare())
+        except Exception as error:
+            self.outcome.set_exception(error)
+
+
+def require_prepared(scheme: str) -> None:
+    """Ends the request with a page that shows progress, until the taxonomy is ready."""
+    with _starting:
+        preparation = desk().reader.once(Preparation, scheme)
+    if not wait([preparation.outcome], PATIENCE_SECONDS).done:
+        page = render_template("preparing.html", label=SCHEMES[scheme].label, progress=preparation.progress)
+        abort(make_response(page, 202, {"Refresh": "1"}))
+    preparation.outcome.result()
+
+
+def language() -> str:
+    """Of those that a taxonomy has, the one that the browser likes best."""
+    reader = desk().reader
+    offered = {tag for scheme in reading.schemes(reader) for tag in reading.languages(reader, scheme)}
+    liked = (re.split("[-_]", tag)[0].lower() for tag in request.accept_languages.values())
+    return next((tag for tag in liked if tag in offered), reading.ENGLISH)
+
+
+def credit(*schemes: str) -> None:
+    g.credited = {*g.get("credited", ()), *schemes}
+
+
+def credits() -> list[tuple[str, str, str]]:
+    """For the taxonomies that this page shows: the credit, the publisher's page and the licence."""
+    return [
+        (stored_parts.credit(reading.parts(desk().reader), name), scheme.home, scheme.licence)
+        for name, scheme in SCHEMES.items()
+        if name in g.get("credited", ())
+    ]
+
+
+def loaded_schemes() -> list[str]:
+    loaded = desk_if_loaded()
+    return reading.schemes(loaded.reader) if loaded else []
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.filters["scheme_label"] = lambda name: SCHEMES[name].label
+    app.jinja_env.globals.update(SCHEMES=SCHEMES, scheme_of=scheme_of, credits=credits, loaded_schemes=loaded_schemes)

@@ -1,0 +1,57 @@
+"""Occupations and their skills as vectors, and how far a course supports each."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .supports import FIRST_COURSE_GROUNDWORK, KEPT_FROM, TEACHES
+from .vectors import Matrix, unit
+
+CONTEXT_WEIGHT = 0.7
+TELLING_SAMPLE = 10
+SUBJECT_RAMP = (0.15, 0.6)
+SKILL_RAMP = (0.15, 0.65)
+FIRST_COURSE_SUBJECT = 0.5
+SUBJECT_KEPT_FROM = 0.1
+
+
+def centred(vectors: Matrix) -> Matrix:
+    """Without what all of them share, which is the way that a taxonomy writes. A handful of texts hardly shows that."""
+    return unit(vectors - vectors.sum(axis=0) / (len(vectors) + TELLING_SAMPLE))
+
+
+def subjects_and_skills(
+    titles: Matrix, descriptions: Matrix, skills: Matrix, needs: Sequence[dict[int, float]]
+) -> tuple[Matrix, Matrix]:
+    """`needs` has, per occupation, the weights of its rows of `skills`.
+
+    An occupation's subject is its title, its description and its skills together. A skill is drawn towards the
+    subjects that need it: a chemist's "prepare reports" is about chemistry.
+    """
+    work = np.zeros_like(titles)
+    working = [row for row, own in enumerate(needs) if own]
+    if working:
+        work[working] = centred(
+            np.array(
+                [np.array([*needs[row].values()]) @ skills[[*needs[row]]] / sum(needs[row].values()) for row in working]
+            )
+        )
+    subjects = unit(centred(titles) + centred(descriptions) + work)
+    context, users = np.zeros_like(skills), np.zeros((len(skills), 1))
+    for subject, own in zip(subjects, needs):
+        context[[*own]] += subject
+        users[[*own]] += 1
+    return subjects, unit(centred(skills) + CONTEXT_WEIGHT * context / np.maximum(users, 1))
+
+
+def supports_by_likeness(cosines: Matrix, is_subject: np.ndarray, trust: Matrix, introductory: np.ndarray) -> Matrix:
+    """A row per course and a column per subject or skill; 0 where a support is too slight to keep."""
+    low, high = np.where(is_subject[:, None], SUBJECT_RAMP, SKILL_RAMP).T
+    strength = np.clip((cosines - low) / (high - low), 0, 1)
+    first = strength[introductory]
+    strength[introductory] = first * np.where(
+        is_subject, FIRST_COURSE_SUBJECT, np.where(first < TEACHES, FIRST_COURSE_GROUNDWORK, 1)
+    )
+    strength = (strength * trust[:, None]).round(3)
+    strength[strength < np.where(is_subject, SUBJECT_KEPT_FROM, KEPT_FROM)] = 0
+    return strength

@@ -1,0 +1,71 @@
+"""Gets a release from its publisher."""
+
+import filecmp
+import re
+import tempfile
+from collections.abc import Callable
+from datetime import date
+from http.client import HTTPException
+from pathlib import Path
+from urllib.parse import urlsplit
+from urllib.request import Request, urlopen
+
+from ...errors import InputError
+from ..sheets import MAX_MEGABYTES
+from .releases import read_release
+from .schemes import SCHEMES
+
+ONET_RELEASE = "29.0"
+SOURCES = {
+    "onet": ("https://www.onetcenter.org/dl_files/database/db_{release}_text.zip", "db_{release}_text.zip"),
+    "rome": ("https://api.francetravail.fr/api-nomenclatureemploi/v1/open-data/csv", "rome_{today}.zip"),
+    "occo": ("http://purl.obolibrary.org/obo/occo.owl", "occo_{today}.owl"),
+}
+TIMEOUT_SECONDS = 60
+CHUNK_BYTES = 2**18
+Progress = Callable[[str, int, int], None]
+
+
+def download_release(scheme: str, folder: Path, release: str | None, url: str | None, progress: Progress) -> Path:
+    """The file appears only once it is whole and can be read, and never replaces a different one."""
+    home = SCHEMES[scheme].home
+    if scheme not in SOURCES:
+        raise InputError(
+            f"ESCO is sent on request. Ask for its classification as CSV, in your languages, at {home}\n"
+            "Then load the archives with: competrace load --esco FILE"
+        )
+    if release and (scheme != "onet" or not re.fullmatch(r"[0-9]{1,3}\.[0-9]", release)):
+        raise InputError("--release is for O*NET alone, and reads like 29.0.")
+    names = {"release": (release or ONET_RELEASE).replace(".", "_"), "today": date.today()}
+    address, name = (template.format(**names) for template in SOURCES[scheme])
+    address = url or address
+    try:
+        if urlsplit(address).scheme not in ("http", "https"):
+            raise ValueError("it is not an http or https address")
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(prefix=".download-", dir=folder) as pending:
+            _fetch(address, arrived := Path(pending, name), progress)
+            read_release(scheme, arrived)
+            if (saved := folder / name).exists() and not filecmp.cmp(saved, arrived, shallow=False):
+                raise ValueError(f"{saved} exists and differs; move it away or name another --folder")
+            return arrived.replace(saved)
+    except (OSError, HTTPException, ValueError, InputError) as error:
+        cause = "what came is not a release" if isinstance(error, InputError) else getattr(error, "reason", error)
+        raise InputError(
+            f"{address} could not be downloaded: {cause}. Nothing was saved.\nThe publisher's page is {home}"
+        ) from error
+
+
+def _fetch(address: str, path: Path, progress: Progress) -> None:
+    with (
+        urlopen(Request(address, headers={"User-Agent": "competrace"}), timeout=TIMEOUT_SECONDS) as reply,
+        path.open("wb") as file,
+    ):
+        expected, limit = int(reply.headers.get("Content-Length") or 0), MAX_MEGABYTES * 2**20
+        while max(expected, file.tell()) <= limit and (chunk := reply.read(CHUNK_BYTES)):
+            progress("Downloading kilobytes", file.tell() // 1024, expected // 1024)
+            file.write(chunk)
+        if max(expected, file.tell()) > limit:
+            raise ValueError(f"it is larger than {MAX_MEGABYTES} MB")
+        if file.tell() < expected:
+            raise ValueError("the connection ended early")

@@ -1,0 +1,42 @@
+"""What a loaded taxonomy says of a skill that postings name and the glossary lacks."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+
+from ...embeddings.glossary import Kind, Skill
+from ...embeddings.phrases import name_key
+from ...store.terms import Iri
+from ..arrays import cached_json
+from ..reader import Reader
+from .reading import broader, concepts, languages, remembered, schemes, skills, version
+
+
+@remembered
+def _glosses(reader: Reader, scheme: str) -> dict[str, list[str]]:
+    """By a name that means one concept only: that concept and its description, or else its group's label."""
+
+    def build() -> dict[str, list[str]]:
+        named: list[dict[str, dict[str, str]]] = [defaultdict(dict), defaultdict(dict)]
+        for language in languages(reader, scheme):
+            groups, parents = concepts(reader, scheme, ("SkillGroup",), language), broader(reader, scheme)
+            for concept in skills(reader, scheme, language).values():
+                kinds = [groups[iri].label for iri in parents.get(concept.iri, ()) if iri in groups]
+                if gloss := concept.description or (", ".join(kinds) if concept.kind == "Technology" else ""):
+                    labels = [concept.label, re.sub(r" \(.*\)$| software$", "", concept.label)]
+                    phrases = [label for label in concept.alt_labels if " " in label]
+                    for meanings, names in zip(named, (phrases, labels)):
+                        for name in names:
+                            meanings[name_key(name)].setdefault(concept.iri, gloss)
+        return {key: [*min(own.items())] for key, own in (named[0] | named[1]).items() if len(own) == 1}
+
+    return cached_json(reader, f"{scheme}-glosses", version(reader, scheme), build)
+
+
+def glossed(reader: Reader, skill: Skill) -> tuple[Skill, Iri | None]:
+    """The skill with the fullest gloss that a taxonomy has for its name, and the concept that gave it."""
+    if skill.kind is not Kind.UNLISTED or skill.gloss:
+        return skill, None
+    found = filter(None, (_glosses(reader, scheme).get(name_key(skill.label)) for scheme in schemes(reader)))
+    concept, gloss = max(found, key=lambda pair: len(pair[1]), default=("", ""))
+    return replace(skill, gloss=gloss), Iri(concept) or None

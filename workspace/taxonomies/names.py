@@ -1,0 +1,78 @@
+"""Finds an occupation by its code, its label or another of its titles, in any loaded language."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator
+
+from ...embeddings.phrases import name_key
+from ...errors import NotFoundError
+from ...loaders.taxonomies.schemes import SCHEMES, scheme_of
+from ...store.terms import local_name
+from ..arrays import cached_json
+from ..reader import Reader, Target
+from .reading import languages, occupations, remembered, schemes, version
+from .targets import find_concept, occupation_target
+
+CODE, LABEL, OTHER_TITLE = range(3)
+SHOWN_CHOICES = 8
+
+
+def title_key(title: str) -> str:
+    plain = "".join(letter for letter in unicodedata.normalize("NFKD", title) if not unicodedata.combining(letter))
+    return name_key(plain.casefold())
+
+
+def gendered_forms(label: str) -> Iterator[str]:
+    """The label, and both of "Ingénieur / Ingénieure d'études"."""
+    yield label
+    first, slash, second = (part.strip() for part in label.partition("/"))
+    if slash and first[:3].casefold() == second[:3].casefold():
+        yield from (" ".join([first, *second.split()[len(first.split()) :]]), second)
+
+
+@remembered
+def _index(reader: Reader, scheme: str) -> dict[str, list[int]]:
+    """By key, how good a name it is, and then the rows of the occupations for which it is that good."""
+
+    def build() -> dict[str, list[int]]:
+        found: dict[str, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
+        for language in languages(reader, scheme):
+            for row, concept in enumerate(occupations(reader, scheme, language).values()):
+                for code in {concept.code, concept.code.removesuffix(".00"), local_name(concept.iri)} - {""}:
+                    found[code.casefold()][CODE].add(row)
+                for tier, titles in ((LABEL, [concept.label]), (OTHER_TITLE, concept.alt_labels)):
+                    for form in (form for title in titles for form in gendered_forms(title)):
+                        found[title_key(form)][tier].add(row)
+        return {key: [min(tiers), *sorted(tiers[min(tiers)])] for key, tiers in found.items()}
+
+    return cached_json(reader, f"{scheme}-names", version(reader, scheme), build)
+
+
+def find_occupation(reader: Reader, name: str, language: str) -> Target | None:
+    """A code beats a label, and a label another title; then the first taxonomy wins, unless one is named ("esco:baker")."""
+    if scheme_of(name):
+        return occupation_target(reader, name, language)
+    prefix, _, rest = name.partition(":")
+    searched, name = ([prefix.casefold()], rest.strip()) if prefix.casefold() in SCHEMES else (schemes(reader), name)
+    matches = []
+    for scheme in searched:
+        index = _index(reader, scheme)
+        if found := index.get(name.casefold()) or index.get(title_key(name)):
+            matches.append((found[0], len(found) > 2, scheme, found[1:]))
+            if found[0] != OTHER_TITLE and len(found) == 2:
+                break
+    if not matches:
+        return None
+    *_, scheme, rows = min(matches, key=lambda match: match[:2])
+    iris = list(occupations(reader, scheme))
+    if len(rows) == 1:
+        return occupation_target(reader, iris[rows[0]], language)
+    meant = filter(None, (find_concept(reader, iris[row], language) for row in rows[:SHOWN_CHOICES]))
+    choices = "".join(f"\n  {scheme}:{concept.code}  {concept.label}" for concept in meant)
+    raise NotFoundError(
+        f'"{name}" is a title of {len(rows)} occupations in {SCHEMES[scheme].label}. Give its code:{choices}'
+    )
+
+
+def occupation_labels(reader: Reader, language: str) -> list[str]:
+    return [concept.label for scheme in schemes(reader) for concept in occupations(reader, scheme, language).values()]

@@ -1,0 +1,64 @@
+"""What each occupation of a taxonomy needs that a course could supply, and how much."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from ...embeddings.glossary import Glossary, Kind, Skill
+from ...store.terms import Iri, ct
+from ..reader import Reader
+from .reading import Concept, concepts, occupations, values
+
+TEACHABLE = ("TaxonomySkill", "MacroSkill", "Knowledge", "Technology", "Task")
+OPTIONAL_WEIGHT = 0.5
+Needs = dict[Iri, float]
+
+
+def teachable(reader: Reader, scheme: str, language: str = "en") -> dict[Iri, Concept]:
+    return concepts(reader, scheme, TEACHABLE, language)
+
+
+def tool_of(concept: Concept, glossary: Glossary) -> Skill:
+    """The glossary's entry, where the name ends in one ("The MathWorks MATLAB"), so that postings' supports serve."""
+    words = concept.label.removesuffix(" software").split()
+    entries = (glossary.find(" ".join(words[start:])) for start in range(len(words)))
+    return next(
+        (entry for entry in entries if entry and entry.kind is Kind.TOOL), Skill(concept.iri, concept.label, Kind.TOOL)
+    )
+
+
+def stated_needs(reader: Reader, scheme: str) -> list[Needs]:
+    """Per occupation. Of O*NET's long lists of technology, only what is in demand counts."""
+    known, attitudes = teachable(reader, scheme), values(reader, scheme, ct("attitude"))
+    essential, optional = (values(reader, scheme, ct(name)) for name in ("essential", "optional"))
+    found = []
+    for occupation in occupations(reader, scheme):
+        own = {
+            skill: OPTIONAL_WEIGHT
+            for skill in optional.get(occupation, ())
+            if skill in known and (scheme, known[skill].kind) != ("onet", "Technology")
+        }
+        own |= {skill: 1.0 for skill in essential.get(occupation, ()) if skill in known}
+        found.append({known[skill].iri: weight for skill, weight in own.items() if skill not in attitudes})
+    return found
+
+
+def relatives(codes: Sequence[str], described: Sequence[bool]) -> dict[int, list[int]]:
+    """For each occupation that is not described, the described ones whose codes start most like its own."""
+    starting: dict[str, list[int]] = defaultdict(list)
+    for row, code in enumerate(codes):
+        for length in range(2, len(code) + 1) if described[row] else ():
+            starting[code[:length]].append(row)
+    found = {}
+    for row, code in enumerate(codes):
+        if not described[row]:
+            found[row] = next(
+                (starting[code[:length]] for length in range(len(code), 1, -1) if code[:length] in starting), []
+            )
+    return found
+
+
+def pooled(needs: Sequence[dict[int, float]]) -> dict[int, float]:
+    total: Counter[int] = Counter()
+    for own in needs:
+        total.update(own)
+    return dict(total)

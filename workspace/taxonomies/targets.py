@@ -1,0 +1,104 @@
+"""An occupation as a target: its demands, and what it needs outside fit."""
+
+import math
+
+from ...loaders.taxonomies.schemes import SCHEMES, scheme_of
+from ...store.terms import Iri, ct, keys_of, local_name, mint
+from ..demands import Demand
+from ..reader import Reader, Target
+from .demand_table import demand_table
+from .needs import teachable
+from .reading import ENGLISH, SKOS, Concept, concepts, languages, occupations, remembered, values
+
+SUBJECT_LABELS = {"en": "Subject matter of {}", "fr": "Cœur du métier : {}"}
+REGULATED = "A regulated profession"
+
+
+def target_iri(occupation: str) -> Iri:
+    return mint("target", f"{scheme_of(occupation)} {local_name(occupation)}")
+
+
+def find_concept(reader: Reader, occupation: str, language: str = ENGLISH) -> Concept | None:
+    return occupations(reader, scheme_of(occupation), language).get(Iri(occupation))
+
+
+@remembered
+def _by_target(reader: Reader, scheme: str) -> dict[Iri, Iri]:
+    return {target_iri(iri): iri for iri in occupations(reader, scheme)}
+
+
+def occupation_behind(reader: Reader, target: str) -> Iri | None:
+    scheme = keys_of(target).partition("%20")[0]
+    return _by_target(reader, scheme).get(Iri(target)) if scheme in SCHEMES else None
+
+
+def occupation_target(reader: Reader, occupation: str, language: str = ENGLISH) -> Target | None:
+    """An occupation of OccO is the target that O*NET has under its code, where that is loaded."""
+    scheme = scheme_of(occupation)
+    twins = values(reader, scheme, SKOS + "exactMatch").get(Iri(occupation), []) if scheme == "occo" else []
+    concept = next(filter(None, (find_concept(reader, iri, language) for iri in (*twins, occupation))), None)
+    if concept is None:
+        return None
+    iri, followed = target_iri(concept.iri), concept.iri in reader.settings.followed
+    code = f"{concept.scheme}:{concept.code or local_name(concept.iri)}"
+    return Target(iri, code, concept.label, 0, followed, iri, None, concept.iri, language)
+
+
+def occupation_demands(reader: Reader, occupation: Iri, language: str) -> list[Demand]:
+    """Heaviest first."""
+    scheme = scheme_of(occupation)
+    table, known, domains = demand_table(reader, scheme), teachable(reader, scheme, language), list(reader.branches)
+    concept, row = occupations(reader, scheme, language)[occupation], table.row_of[occupation]
+    demands = []
+    for column, weight in zip(*(part.tolist() for part in table.demands_of(occupation))):
+        iri = Iri(table.iris[column])
+        if iri in reader.branches:
+            demands.append(Demand(iri, reader.branches[iri].domain.label, "domain", weight, None, iri))
+            continue
+        if column == row:
+            label = SUBJECT_LABELS.get(concept.language, SUBJECT_LABELS[ENGLISH]).format(concept.label)
+        else:
+            label = str(table.tool_name[column]) or known[iri].label.removesuffix(".")
+        demands.append(Demand(iri, label, "skill", weight, None, domains[table.domain[column]]))
+    return sorted(demands, key=lambda demand: (-demand.weight, demand.iri))
+
+
+def occupation_factors(reader: Reader, occupation: Iri) -> dict[str, float]:
+    """The paper's importance factor, with the taxonomy's other occupations as the other job types."""
+    table = demand_table(reader, scheme_of(occupation))
+    factors = table.factors[table.row_of[occupation]].tolist()
+    return {domain: factor for domain, factor in zip(reader.branches, factors) if not math.isnan(factor)}
+
+
+def occupation_requirements(reader: Reader, occupation: Iri) -> list[str]:
+    """That it is regulated, its licences, and the diplomas that lead to it."""
+    scheme = scheme_of(occupation)
+    regulated = [REGULATED] if occupation in values(reader, scheme, ct("regulated")) else []
+    papers = concepts(reader, scheme, ("Licence", "Qualification"))
+    linked = (
+        iri
+        for name in ("essential", "optional")
+        if papers
+        for iri in values(reader, scheme, ct(name)).get(occupation, ())
+    )
+    own = sorted((papers[iri] for iri in linked if iri in papers), key=lambda paper: (paper.kind, paper.label))
+    return regulated + [paper.label for paper in own]
+
+
+def source_notes(reader: Reader, target: Target, occupation: Iri) -> list[str]:
+    scheme = scheme_of(occupation)
+    table = demand_table(reader, scheme)
+    others = int(table.pooled_from[table.row_of[occupation]])
+    borrowed = (
+        [f"It lists no skills of its own, so those of its {others:,} closest relatives are pooled."] if others else []
+    )
+    return [f"{target.label} is {target.code} in {SCHEMES[scheme].label}.", *borrowed, *language_notes(reader, scheme)]
+
+
+def language_notes(reader: Reader, scheme: str) -> list[str]:
+    if reader.settings.encoder != "default" or "en" in languages(reader, scheme):
+        return []
+    return [
+        f"{SCHEMES[scheme].label} is not in English here, and the default encoder reads only English well. Switch with: "
+        "competrace load --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    ]
