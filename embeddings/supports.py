@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -34,6 +34,7 @@ COMPANY_RAMP = (0.2, 0.35)
 SIBLING_SHARE = 0.5
 PREPARES = 0.45
 NAME_ALONE_MARGIN = 0.1
+MANY_COURSES = 200
 
 
 class Method(StrEnum):
@@ -57,6 +58,15 @@ class Teaching(NamedTuple):
     grounds: dict[int, tuple[Method, str]]
 
 
+def _indexes(
+    titles: Sequence[str], texts: Sequence[str], departments: Collection[str]
+) -> tuple[PhraseIndex, PhraseIndex]:
+    return PhraseIndex(titles), PhraseIndex([without_codes(text, departments) for text in texts])
+
+
+_remembered_indexes = lru_cache(3)(_indexes)
+
+
 class SupportFinder:
     def __init__(
         self,
@@ -67,11 +77,9 @@ class SupportFinder:
         glossary: Glossary,
         vectors: Vectors,
     ) -> None:
-        self._titles, self._texts, self._units = (
-            PhraseIndex(titles),
-            PhraseIndex([without_codes(text, departments) for text in texts]),
-            units,
-        )
+        index = _remembered_indexes if len(texts) >= MANY_COURSES else _indexes
+        self._titles, self._texts = index(tuple(titles), tuple(texts), frozenset(departments))
+        self._units = units
         self._prose = texts
         self._titled_within = cache(self._find_titled_within)
         self._brevity = np.sqrt(USUAL_WORDS / np.maximum(self._texts.root_counts, USUAL_WORDS))

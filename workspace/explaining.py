@@ -55,7 +55,7 @@ def explain(standing: Standing, yardstick: Yardstick) -> Answer:
     notes = [
         fit_sentence(standing, yardstick),
         *_uncounted(standing),
-        *requirement_notes(yardstick.reader, yardstick.target),
+        *requirement_notes(yardstick),
     ]
     return Answer("course title contribution grade credits domain group category pci demands prepares_for", rows, notes)
 

@@ -129,6 +129,6 @@ def gaps(standing: Standing, yardstick: Yardstick) -> Answer:
     notes = [
         fit_sentence(standing, yardstick),
         "Each gain is the rise in fit from a B in that course alone.",
-        *requirement_notes(yardstick.reader, yardstick.target),
+        *requirement_notes(yardstick),
     ]
     return Answer("demand weight mastery course gain title unmet_prerequisites note kind", rows, notes)

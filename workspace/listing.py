@@ -14,23 +14,11 @@ def path_labels(reader: Reader, course: Course) -> tuple[str | None, ...]:
     return tuple(node.label for node in reader.branches[course.domain]) if course.domain else (None, None, None)
 
 
-def requirements(reader: Reader, target: Target) -> list[tuple[str, int | None]]:
-    """Licences, degrees and the like, each with how many postings ask for it, if it comes from postings."""
-    if target.occupation:
-        from .taxonomies.targets import occupation_requirements
-
-        return [(label, None) for label in occupation_requirements(reader, target.occupation)]
-    if target.posting:
-        rows = reader.view.select("internal/posting_requirements", posting=target.posting, target=target.job_type)
-    else:
-        rows = reader.view.select("requirements", target=target.iri)
-    return [(row.requirement, int(row.postings)) for row in rows]
-
-
-def requirement_notes(reader: Reader, target: Target) -> list[str]:
+def requirement_notes(yardstick: Yardstick) -> list[str]:
+    reader, target = yardstick.reader, yardstick.target
     listed = [
         f"{label} ({count:,} of {target.postings:,} postings)" if count else label
-        for label, count in requirements(reader, target)
+        for label, count in yardstick.requirements
     ]
     notes = [f"Other requirements, outside fit: {', '.join(listed[:SHOWN_REQUIREMENTS])}."] if listed else []
     return notes + source_notes(reader, target)
@@ -62,7 +50,7 @@ def courses(reader: Reader) -> Answer:
 
 def demands(yardstick: Yardstick) -> Answer:
     rows = ((demand.label, demand.kind, demand.weight, demand.postings) for demand in yardstick.demands)
-    return Answer("demand kind weight postings", rows, requirement_notes(yardstick.reader, yardstick.target))
+    return Answer("demand kind weight postings", rows, requirement_notes(yardstick))
 
 
 def supports(yardstick: Yardstick) -> Answer:

@@ -16,6 +16,7 @@ from ..store.terms import Iri
 from .course import Course
 from .demands import Demand, demands_of
 from .reader import SUBJECT_MATTER, Link, Reader, Target
+from .requirements import Requirements, requirements
 from .standing import Standing, Study, cover_studies
 
 NO_IMPORTANCE = (
@@ -58,7 +59,7 @@ def target_demands(reader: Reader, target: Target, seniorities: Sequence[str] = 
 
 
 class Yardstick:
-    """A target that is not stored brings its own `demands`, and those of its `skills` that the glossary lacks."""
+    """A target that is not stored brings its own `demands` and `requirements`, and those of its `skills` that the glossary lacks."""
 
     def __init__(
         self,
@@ -68,10 +69,11 @@ class Yardstick:
         *,
         demands: list[Demand] | None = None,
         skills: Mapping[str, Skill] | None = None,
+        requirements: Requirements | None = None,
     ) -> None:
         self.reader, self.target, self.seniorities = reader, target, tuple(seniorities)
         self.demands = target_demands(reader, target, seniorities) if demands is None else demands
-        self._own_skills = skills
+        self._own_skills, self._own_requirements = skills, requirements
         if not self.demands:
             raise InputError(
                 f"None of the chosen postings for {target.label} names a skill, so there is nothing to measure by."
@@ -83,6 +85,10 @@ class Yardstick:
         self._stored = any(other.iri in (target.iri, target.job_type) for other in reader.followed)
         self._found: dict[Iri, list[Link]] = {}
         self._rows: dict[Iri, list[tuple[int, float]]] = {}
+
+    @cached_property
+    def requirements(self) -> Requirements:
+        return requirements(self.reader, self.target) if self._own_requirements is None else self._own_requirements
 
     @cached_property
     def factors(self) -> dict[str, float]:

@@ -34,7 +34,7 @@ def _columns(context: click.Context, parameter: click.Parameter, given: tuple[st
 
 
 @click.command()
-@files("--postings", help="Job postings with skill lists.")
+@files("--postings", help="Job postings, with skill lists or prose; JSON too.")
 @files("--courses", help="A course catalogue.")
 @files("--transcripts", help="Students' courses and grades.")
 @files("--onet", help="The O*NET database, text or Excel: its archive or folder.")

@@ -1,10 +1,11 @@
 """Derives again whatever depends on a change, and nothing else."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ...loaders.transcripts import Transcript
 from ...store.draft import Draft
 from ...store.terms import Iri, describe
+from ..course import Course
 from ..reader import Reader
 from .careers import kept_schemes
 from .course_skills import derive_course_skills
@@ -13,7 +14,7 @@ from .market import derive_market
 from .occupations import derive_occupations
 from .placement import place_courses
 from .relevance import derive_relevance, derive_supports
-from .scores import derive_scores
+from .scores import derive_scores, read_ahead
 
 
 @dataclass
@@ -32,14 +33,18 @@ class Changes:
 
 
 def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
-    changes.everything |= changes.backbone or changes.glossary
-    courses = _derive_courses(reader, draft) if _courses_may_differ(reader, changes) else set()
+    if changes.backbone or changes.glossary:
+        if replace(changes, backbone=False, glossary=False) == Changes():
+            return _derive_from_ontology(reader, draft, changes.glossary)
+        changes.everything = True
+    courses = _derive_courses(reader, draft, *resolve_courses(draft)) if _courses_may_differ(reader, changes) else set()
     derive_course_skills(reader, draft, changes.everything or changes.taxonomies or bool(courses))
     market = (
         bool(derive_market(reader, draft)) if changes.everything or changes.postings or changes.taxonomies else False
     )
     if changes.everything or changes.postings or changes.taxonomies:
         market |= bool(derive_occupations(reader, draft))
+        market |= changes.taxonomies and any(target.occupation for target in reader.followed)
     careers = changes.careers or bool(kept_schemes(draft) and (changes.taxonomies or changes.supports))
     if changes.everything or changes.supports or changes.taxonomies or courses or market:
         courses |= set(map(_code_of, derive_supports(reader, draft)))
@@ -53,6 +58,21 @@ def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
     derive_scores(reader, draft, sorted(students), changes.transcripts)
 
 
+def _derive_from_ontology(reader: Reader, draft: Draft, glossary: bool) -> None:
+    """An edit of the ontology alone changes no course's text, and one of the backbone alone no support for a skill."""
+    students = sorted(Iri(row.student) for row in draft.select("internal/students", "transcripts"))
+    draft.read_ahead(postings="records", courses="lines", market="lines", relevance="lines")
+    first = read_ahead(draft, students)
+    _derive_courses(reader, draft, reader.all_courses(), reader.topics)
+    derive_course_skills(reader, draft, glossary)
+    derive_market(reader, draft)
+    derive_occupations(reader, draft)
+    if glossary:
+        derive_supports(reader, draft)
+    derive_relevance(reader, draft)
+    derive_scores(reader, draft, students, {}, first)
+
+
 def _courses_may_differ(reader: Reader, changes: Changes) -> bool:
     """How transcripts name a catalogued course matters only where its topic varies."""
     if changes.everything or changes.catalogue:
@@ -61,9 +81,8 @@ def _courses_may_differ(reader: Reader, changes: Changes) -> bool:
     return any(iri not in known or known[iri].topic_varies for iri in changes.listed_courses)
 
 
-def _derive_courses(reader: Reader, draft: Draft) -> set[Iri]:
+def _derive_courses(reader: Reader, draft: Draft, courses: dict[Iri, Course], topics: dict[Iri, Iri]) -> set[Iri]:
     """Returns the codes whose course, or one of whose topics, changed."""
-    courses, topics = resolve_courses(draft)
     placed, lines = place_courses(reader, courses)
     reader.know_courses(placed)
     lines += [line for course in placed.values() for line in course.triples()]

@@ -1,6 +1,7 @@
 """Writes each student's standing, and their scores for the followed targets."""
 
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +19,20 @@ STUDENTS_PER_BATCH = 500
 STORED_CONTRIBUTIONS = 5
 
 
-def derive_scores(reader: Reader, draft: Draft, students: list[Iri], at_hand: dict[Iri, Transcript]) -> None:
+class Stored(NamedTuple):
+    transcripts: Future[dict[Iri, Transcript]]
+    lines: Future[dict[str, list[str]]]
+
+
+def read_ahead(draft: Draft, students: list[Iri]) -> Stored:
+    """For the first batch, while the steps before scoring run."""
+    batch = students[:STUDENTS_PER_BATCH]
+    return Stored(draft.beside(stored_transcripts, batch), draft.beside(_stored_lines, batch))
+
+
+def derive_scores(
+    reader: Reader, draft: Draft, students: list[Iri], at_hand: dict[Iri, Transcript], first: Stored | None = None
+) -> None:
     """`at_hand` holds transcripts that need not be read back. A student with no transcript loses their scores."""
     if not students:
         return
@@ -26,11 +40,13 @@ def derive_scores(reader: Reader, draft: Draft, students: list[Iri], at_hand: di
     for start in range(0, len(students), STUDENTS_PER_BATCH):
         reader.progress("Scoring students", start, len(students))
         batch = students[start : start + STUDENTS_PER_BATCH]
-        with ThreadPoolExecutor(1) as beside:
-            old = beside.submit(_stored_lines, draft, batch)
+        if first and not start:
+            old, transcripts = first.lines, list(first.transcripts.result().values())
+        else:
+            old = draft.beside(_stored_lines, batch)
             transcripts = [at_hand[student] for student in batch if student in at_hand]
             transcripts += stored_transcripts(draft, [student for student in batch if student not in at_hand]).values()
-            new = _fresh_lines(reader, standings(reader, transcripts), yardsticks)
+        new = _fresh_lines(reader, standings(reader, transcripts), yardsticks)
         for graph, lines in old.result().items():
             draft.change(graph, lines, new[graph])
     reader.progress("Scoring students", len(students), len(students))

@@ -11,7 +11,6 @@ from ....workspace.course import Course
 from ....workspace.explaining import explain
 from ....workspace.gaps import Gap, find_gaps
 from ....workspace.gaps import gaps as gaps_answer
-from ....workspace.listing import requirements
 from ....workspace.offers import Offers
 from ....workspace.planning import LONGEST_PLAN, Option, best_plan, options
 from ....workspace.standing import Standing
@@ -39,7 +38,7 @@ def _about(who: str, key: str) -> tuple[Trace, dict[str, Any]]:
         "trace": trace,
         "prospect": prospect(trace),
         "narrowed": NARROWINGS[subjects.narrowing()][0] if yardstick.seniorities else None,
-        "requirements": requirements(desk().reader, yardstick.target),
+        "requirements": yardstick.requirements,
     }
 
 

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from ....store.terms import local_name
 from ....workspace import listing
 from ....workspace.ranking import SCORES, as_answer, in_order
+from ....workspace.requirements import requirements as requirements_of
 from ....workspace.yardstick import NO_IMPORTANCE
 from .. import subjects
 from ..formats import answer_rdf_if_wanted, as_file, wanted_file
@@ -26,7 +27,7 @@ def show(key: str) -> ResponseReturnValue:
         name: (label, sum(counts.get(level, 0) for level in levels) if levels else target.postings)
         for name, (label, levels) in NARROWINGS.items()
     }
-    requirements = listing.requirements(loaded.reader, target)
+    requirements = requirements_of(loaded.reader, target)
     if not target.occupation and target not in loaded.measurable_targets:
         return render_template("target_without_skills.html", target=target, requirements=requirements)
     yardstick = subjects.yardstick(key)
