@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
@@ -11,9 +11,6 @@ from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from .options import in_workspace, lists
 from .output import show, table
-
-if TYPE_CHECKING:
-    from ...workspace.ontology.effect import Effect
 
 HEADINGS = {
     "axioms": "Axioms changed",
@@ -98,22 +95,22 @@ def diff(workspace: Workspace, files: tuple[str, ...], layout: str, top: int | N
     effect = workspace.ontology.diff(files)
     if layout != "table":
         return show(effect.as_one_table(top), layout, 0)
-    show_effect(effect, SHOWN_ROWS if top is None else top)
+    show_effect(effect.abridged(None), SHOWN_ROWS if top is None else top)
     if effect.axioms:
         click.echo(
             f"Nothing was stored. To apply it: competrace load --ontology {' --ontology '.join(files)}", err=True
         )
 
 
-def show_effect(effect: "Effect", top: int) -> None:
-    for kind, rows in effect.tables.items():
+def show_effect(effect: dict[str, Any], top: int) -> None:
+    """`effect` is as Effect.abridged gives it."""
+    for kind, rows in effect["rows"].items():
         if shown := rows[: top or None]:
-            count = f"{len(rows):,}" if len(shown) == len(rows) else f"{len(shown)} of {len(rows):,}"
-            alike = [column for column in ("part", "institution") if len({row.get(column) for row in rows}) == 1]
-            click.echo(
-                f"{HEADINGS[kind]} ({count})\n{table([own for own in rows.columns if own not in alike], shown)}\n"
-            )
-    for note in (effect.summary(), *effect.notes):
+            total = effect["totals"][kind]
+            count = f"{total:,}" if len(shown) == total else f"{len(shown):,} of {total:,}"
+            hidden = ["iri", *(name for name in ("part", "institution") if len({row.get(name) for row in rows}) == 1)]
+            click.echo(f"{HEADINGS[kind]} ({count})\n{table([own for own in rows[0] if own not in hidden], shown)}\n")
+    for note in (effect["summary"], *effect["notes"]):
         click.echo(note)
 
 

@@ -1,14 +1,18 @@
 """Commands that serve a workspace, and say who may use it."""
 
 import sys
+from pathlib import Path
+from typing import Any
 
 import click
 
 from ...workspace.accounts import ROLES, Accounts
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
+from .backbone import show_effect
 from .options import in_workspace, lists
 
+SHOWN_AT_A_SAVE = 5
 port_option = click.option(
     "--port", type=click.IntRange(0, 65535), default=8000, show_default=True, help="0 takes any free port."
 )
@@ -24,16 +28,41 @@ port_option = click.option(
     "--query-seconds", type=click.FloatRange(min=0, min_open=True), default=30, show_default=True, help="Time limit."
 )
 @click.option("--query-megabytes", type=click.IntRange(min=1), default=1024, show_default=True, help="Memory limit.")
+@click.option(
+    "--watch",
+    "watched",
+    multiple=True,
+    metavar="FILE",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Load this backbone or glossary now, and again each time that Protégé saves it.",
+)
 @in_workspace
 def serve(
-    workspace: Workspace, host: str, port: int, public_url: str | None, query_seconds: float, query_megabytes: int
+    workspace: Workspace,
+    host: str,
+    port: int,
+    public_url: str | None,
+    query_seconds: float,
+    query_megabytes: int,
+    watched: tuple[Path, ...],
 ) -> None:
     """Serve the pages at / and SPARQL at /sparql."""
     from ...store.query_runner import Limits
     from ..web.server import run
     from ..web.site import Exposure
+    from ..web.watch_job import Watch
 
-    run(workspace, Exposure(host, public_url), port, Limits(query_seconds, query_megabytes))
+    watch = Watch(watched, _show_save) if watched else None
+    run(workspace, Exposure(host, public_url), port, Limits(query_seconds, query_megabytes), watch)
+
+
+def _show_save(save: dict[str, Any]) -> None:
+    if save["problem"]:
+        click.echo(f"\n{save['time']} {save['problem']} The last good state keeps serving.", err=True)
+        return
+    effect = save["effect"]
+    click.echo(f"\n{save['time']} {'Stored and scored.' if effect['totals']['axioms'] else 'Nothing changed.'}")
+    show_effect(effect, SHOWN_AT_A_SAVE)
 
 
 @click.group()

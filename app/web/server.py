@@ -21,6 +21,7 @@ from . import addresses, guards, wording
 from .blueprints import BLUEPRINTS
 from .site import Exposure, Site, is_loopback
 from .upload_job import Upload
+from .watch_job import Watch
 
 THREADS = 48
 UPLOAD_MEGABYTES = 256
@@ -72,8 +73,11 @@ def _refusal(error: HTTPException | CompetraceError) -> Response:
     return make_response(render_template("refusal.html", status=status, message=message), status, headers)
 
 
-def run(workspace: Workspace, exposure: Exposure, port: int, limits: Limits | None = None) -> None:
+def run(
+    workspace: Workspace, exposure: Exposure, port: int, limits: Limits | None = None, watch: Watch | None = None
+) -> None:
     app = create_app(workspace, exposure, limits)
+    app.extensions["watch"] = watch
     site: Site = app.extensions["competrace"]
     host = f"[{exposure.host}]" if ":" in exposure.host else exposure.host
     try:
@@ -89,21 +93,24 @@ def run(workspace: Workspace, exposure: Exposure, port: int, limits: Limits | No
         raise InputError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from error
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     bound = getattr(server, "effective_port", None) or getattr(server, "effective_listen")[0][1]  # noqa: B009
-    print(
-        f"Serving {workspace.folder} at {exposure.public_url or f'http://{host}:{bound}/'} (Ctrl+C stops it)",
-        flush=True,
-    )
+    address = (exposure.public_url or f"http://{host}:{bound}").rstrip("/")
+    print(f"Serving {workspace.folder} at {address}/ (Ctrl+C stops it)", flush=True)
     if not is_loopback(exposure.host) and not exposure.is_https:
         print("This is plain HTTP. Beyond a network that you trust, put an HTTPS proxy in front.", file=sys.stderr)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    Thread(target=_watch, args=(site,), daemon=True).start()
+    Thread(target=_follow_commits, args=(site,), daemon=True).start()
     try:
+        if watch:
+            print(f"Watching {watch.names}. The effect of each save is shown at {address}/data/ontology", flush=True)
+            watch.start(workspace.folder)
         server.run()
     finally:
+        if watch:
+            watch.stop()
         site.queries.close()
 
 
-def _watch(site: Site) -> None:
+def _follow_commits(site: Site) -> None:
     """Open each new commit as it comes, so that no visitor has to, let go of the old one, and clear old uploads."""
     while True:
         with suppress(CompetraceError, OSError):

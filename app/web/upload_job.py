@@ -7,17 +7,20 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from threading import Thread
 from typing import IO, Any
 
 from ...errors import CompetraceError, NotFoundError
 from ...loaders import catalogue, postings, transcripts
+from ...loaders.owl.imports import CATALOGUE
 from ...loaders.report import RefusedRowsError
 from ...loaders.table import ReadOptions, glance
 from ...workspace.api import Workspace
 
 SCHEMAS = {schema.kind: schema for schema in (transcripts.SCHEMA, catalogue.SCHEMA, postings.SCHEMA)}
+ONTOLOGY = "ontology"
 KEPT_SECONDS = 24 * 3600
 WORKER = "import sys; from competrace.app.web.upload_job import Upload; Upload(*sys.argv[1:]).work()"
 
@@ -34,15 +37,17 @@ class Upload:
             raise NotFoundError("This upload is no longer here. Send the file again.")
 
     @classmethod
-    def receive(cls, workspace: Path, kind: str, filename: str, content: IO[bytes]) -> "Upload":
+    def receive(cls, workspace: Path, kind: str, contents: Mapping[str, IO[bytes]]) -> "Upload":
         workspace.mkdir(mode=0o700, parents=True, exist_ok=True)
         name = secrets.token_hex(12)
         (workspace / "uploads" / name / "file").mkdir(parents=True)
         upload = cls(workspace, name)
-        safe_name = re.sub(r"[^\w .()-]", "_", filename).strip(" .")[-60:] or "upload"
-        with (upload._folder / "file" / safe_name).open("wb") as file:
-            shutil.copyfileobj(content, file)
-        upload._save({"kind": kind, "file": safe_name, "choices": {}})
+        names = []
+        for filename, content in contents.items():
+            names.append(re.sub(r"[^\w .()-]", "_", filename)[-60:].strip(" .") or "upload")
+            with (upload._folder / "file" / names[-1]).open("wb") as file:
+                shutil.copyfileobj(content, file)
+        upload._save({"kind": kind, "file": ", ".join(names), "choices": {}})
         return upload
 
     @staticmethod
@@ -84,31 +89,40 @@ class Upload:
     def work(self) -> None:
         """In the worker process."""
         state = json.loads((self._folder / "state.json").read_bytes())
-        path, choices, dry_run = self._folder / "file" / state["file"], state["choices"], state["dry_run"]
         workspace = Workspace(self.workspace, lambda *progress: self._save(state | {"progress": progress}))
         try:
-            headers, columns, sample = glance(path, SCHEMAS[state["kind"]], ReadOptions(choices.get("columns", {})))
-            state |= {"headers": headers, "columns": columns, "sample": sample}
-            options = choices | {"dry_run": dry_run, "skip_bad_rows": dry_run or choices.get("skip_bad_rows", False)}
-            report = workspace.load(**{state["kind"]: path}, **options)
+            (self._take_ontology if state["kind"] == ONTOLOGY else self._take_table)(workspace, state)
         except RefusedRowsError as error:
             state |= {"problem": "Rows were refused, so nothing was loaded.", "refusals": error.refusals}
         except CompetraceError as error:
             state["problem"] = str(error)
         else:
-            (file,) = report.files
-            state |= {
-                "rows": {"loaded": file.loaded, "merged": file.merged, "refused": len(file.refusals)},
-                "refusals": file.refusals,
-                "counts": [(*key, count) for key, count in report.tally.counts.items()],
-                "details": [detail for detail in report.tally.details if detail.action != "added"],
-                "notes": report.notes,
-                "loaded": not dry_run,
-                "generation": report.generation,
-            }
-            if not dry_run:
-                path.unlink()
+            state["loaded"] = not state["dry_run"]
+            if state["loaded"]:
+                shutil.rmtree(self._folder / "file")
         self._save(state | {"working": False})
+
+    def _take_table(self, workspace: Workspace, state: dict[str, Any]) -> None:
+        path, choices, dry_run = self._folder / "file" / state["file"], state["choices"], state["dry_run"]
+        headers, columns, sample = glance(path, SCHEMAS[state["kind"]], ReadOptions(choices.get("columns", {})))
+        state |= {"headers": headers, "columns": columns, "sample": sample}
+        options = choices | {"dry_run": dry_run, "skip_bad_rows": dry_run or choices.get("skip_bad_rows", False)}
+        report = workspace.load(**{state["kind"]: path}, **options)
+        (file,) = report.files
+        state |= {
+            "rows": {"loaded": file.loaded, "merged": file.merged, "refused": len(file.refusals)},
+            "refusals": file.refusals,
+            "counts": [(*key, count) for key, count in report.tally.counts.items()],
+            "details": [detail for detail in report.tally.details if detail.action != "added"],
+            "notes": report.notes,
+            "generation": report.generation,
+        }
+
+    def _take_ontology(self, workspace: Workspace, state: dict[str, Any]) -> None:
+        paths = sorted(path for path in (self._folder / "file").iterdir() if path.name != CATALOGUE)
+        state["previewed"] = workspace.generations.current()
+        effect = (workspace.ontology.diff if state["dry_run"] else workspace.ontology.apply)(paths)
+        state |= {"effect": effect.abridged(), "generation": effect.generation}
 
     def _save(self, state: dict[str, Any]) -> None:
         pending = self._folder / "state.new"

@@ -5,12 +5,10 @@ from dataclasses import replace
 from pyoxigraph import Store
 
 from ...errors import InputError
-from ...store.draft import Draft
 from ...store.view import View
 from ..answer import Answer
-from ..derive.pipeline import Changes
 from ..folder import Files, Folder, paths_of
-from ..merging import Tally
+from ..reader import Reader
 from ..settings import Settings
 from .documents import BUILT_IN, PARTS, Documents, Part
 from .effect import Effect
@@ -34,13 +32,7 @@ class Ontology:
 
     def choices(self) -> Answer:
         """The backbones and glossaries that `use` can pick, each with its number of domains or entries."""
-        documents, rows = self._documents(), []
-        for part in PARTS:
-            for name in documents.names(part):
-                document = documents.get(part, name)
-                size = len(Tree(document).domains if part == "backbone" else entries_of(document))
-                rows.append((part, name, name == documents.name_in_use(part), name not in BUILT_IN[part], size))
-        return Answer("part name in_use edited size", rows)
+        return _choices(self._documents())
 
     def name_in_use(self, *, glossary: bool = False) -> str:
         return self._documents().name_in_use(_part(glossary))
@@ -57,30 +49,29 @@ class Ontology:
 
     def diff(self, files: Files) -> Effect:
         """What `load(ontology=files)` would do, by the same checks and the same scoring. It stores nothing."""
-        load = self._read(files)
-        self._workspace.reader()
-        self._workspace.commit(str, edit=lambda draft: _written(load, draft, Tally()), rehearse=load.measure)
-        return load.effect
+        return OntologyLoad(paths_of(files), self._workspace).rehearse()
 
-    def apply(self, files: Files) -> tuple[Effect, str | None]:
-        """As `load(ontology=files)`, but returns the effect, and the new generation if there is one."""
-        load, tally = self._read(files), Tally()
-        generation = self._workspace.commit(
-            lambda: f"load: {tally.summary() or 'settings changed'}",
-            edit=lambda draft: _written(load, draft, tally),
-            files=load.files,
-        )
-        load.measure(self._workspace.reader())
-        return load.effect, generation
-
-    def _read(self, files: Files) -> OntologyLoad:
-        if not (paths := paths_of(files)):
-            raise InputError("Name an ontology file.")
-        return OntologyLoad(paths, self._workspace)
+    def apply(self, files: Files) -> Effect:
+        """As `load(ontology=files)`, but returns the effect."""
+        return OntologyLoad(paths_of(files), self._workspace).apply()
 
     def _documents(self) -> Documents:
         """A workspace that holds nothing yet has the built-in ones."""
         return Documents(self._workspace.reader().view if self._workspace.generations.current() else View(Store()))
+
+
+def choices(reader: Reader) -> Answer:
+    return _choices(Documents(reader.view))
+
+
+def _choices(documents: Documents) -> Answer:
+    rows = []
+    for part in PARTS:
+        for name in documents.names(part):
+            document = documents.get(part, name)
+            size = len(Tree(document).domains if part == "backbone" else entries_of(document))
+            rows.append((part, name, name == documents.name_in_use(part), name not in BUILT_IN[part], size))
+    return Answer("part name in_use edited size", rows)
 
 
 def _part(glossary: bool) -> Part:
@@ -93,8 +84,3 @@ def _found(documents: Documents, part: Part, name: str) -> str:
         hint = " To take in a file, use `competrace load --ontology FILE`." if "." in name else ""
         raise InputError(f'There is no {part} "{name}". Choose {" or ".join(names)}.{hint}')
     return found
-
-
-def _written(load: OntologyLoad, draft: Draft, tally: Tally) -> Changes:
-    load.write(draft, tally, changes := Changes())
-    return changes

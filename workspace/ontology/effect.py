@@ -12,10 +12,11 @@ from .revision import Fate, Revision
 
 COLUMNS = {
     "axioms": "action part axiom",
-    "courses": "course title before after institution",
-    "students": "target student programme rank_before rank_after fit_before fit_after institution",
+    "courses": "course title before after institution iri",
+    "students": "target student programme rank_before rank_after fit_before fit_after institution iri",
     "decisions": "name change decision reviewer time justification outcome",
 }
+KEPT_ROWS = 2000
 SMALLEST_CHANGE = 1e-9
 
 
@@ -54,33 +55,51 @@ class Positions:
 
 @dataclass
 class Effect:
-    """Each is a list of dictionaries. Students come with the largest move in rank first."""
+    """Each is a list of dictionaries. Students come with the largest move in rank first.
+
+    `generation` is the one that applying the edit made.
+    """
 
     axioms: Answer
     courses: Answer
     students: Answer
     decisions: Answer
     notes: list[str] = field(default_factory=list)
+    generation: str | None = None
 
     @property
     def tables(self) -> dict[str, Answer]:
         return {name: getattr(self, name) for name in COLUMNS}
 
-    def summary(self) -> str:
-        if not self.axioms:
-            return "No axiom differs."
+    @property
+    def figures(self) -> dict[str, int]:
         added = sum(row["action"] == "added" for row in self.axioms)
-        return f"Axioms added: {added:,}, removed: {len(self.axioms) - added:,}. {self.movement()}"
+        return {
+            "Axioms added": added,
+            "Axioms removed": len(self.axioms) - added,
+            "Courses that move": len(self.courses),
+            "Students whose rank moves": len(
+                {row["iri"] for row in self.students if row["rank_before"] != row["rank_after"]}
+            ),
+            "Decisions affected": len(self.decisions),
+        }
 
-    def movement(self) -> str:
-        moved = [row for row in self.students if row["rank_before"] != row["rank_after"]]
-        students = {(row["student"], row["institution"]) for row in moved}
-        most = (
-            "; most of all {student} for {target}, from {rank_before} to {rank_after}".format(**moved[0])
-            if moved
-            else ""
+    def summary(self) -> str:
+        return (
+            " ".join(f"{name}: {count:,}." for name, count in self.figures.items())
+            if self.axioms
+            else "No axiom differs."
         )
-        return f"Courses that move: {len(self.courses):,}. Students whose rank moves: {len(students):,}{most}."
+
+    def abridged(self, top: int | None = KEPT_ROWS) -> dict[str, Any]:
+        """As plain data, with the first rows of each kind."""
+        return {
+            "rows": {kind: table[:top] for kind, table in self.tables.items()},
+            "totals": {kind: len(table) for kind, table in self.tables.items()},
+            "figures": self.figures,
+            "summary": self.summary(),
+            "notes": self.notes,
+        }
 
     def as_one_table(self, top: int | None = None) -> Answer:
         """With up to `top` rows of each kind. A row leaves the columns of the other kinds empty."""
@@ -108,15 +127,15 @@ def _moved_courses(before: Positions, after: Positions, present: dict[Iri, Iri])
         differing = [present.get(old.iri, old.iri) != new.iri for old, new in zip(was, now)]
         if any(differing):
             old, new = (" < ".join(node.label for node in path[: differing.index(True) + 1]) for path in (was, now))
-            yield code, title, old, new, institution
+            yield code, title, old, new, institution, iri
 
 
 def _moved_students(before: Positions, after: Positions) -> list[Sequence[Any]]:
-    pairs = [(key[0], before.students[key], new) for key, new in after.students.items() if key in before.students]
-    pairs.sort(key=lambda pair: (-abs(pair[1].rank - pair[2].rank), -abs(pair[1].fit - pair[2].fit), pair[0], pair[2]))
+    pairs = [(before.students[key], new, *key) for key, new in after.students.items() if key in before.students]
+    pairs.sort(key=lambda pair: (-abs(pair[0].rank - pair[1].rank), -abs(pair[0].fit - pair[1].fit), pair[1:]))
     return [
-        (target, new.student, new.programme, old.rank, new.rank, old.fit, new.fit, new.institution)
-        for target, old, new in pairs
+        (target, new.student, new.programme, old.rank, new.rank, old.fit, new.fit, new.institution, iri)
+        for old, new, target, iri in pairs
         if old.rank != new.rank or abs(old.fit - new.fit) > SMALLEST_CHANGE
     ]
 

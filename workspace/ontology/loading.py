@@ -1,8 +1,10 @@
 """The part of a load that takes in edited ontology files."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
+from ...errors import InputError
 from ...loaders.owl.imports import OntologyFile, read_with_imports
 from ...loaders.report import FileReport
 from ...store.draft import Draft
@@ -28,6 +30,8 @@ class OntologyLoad:
     effect: Effect
 
     def __init__(self, paths: Sequence[Path], workspace: Folder) -> None:
+        if not paths:
+            raise InputError("Name an ontology file.")
         self._workspace = workspace
         self._source = " with ".join(path.name for path in paths)
         self.read: list[OntologyFile] = read_with_imports(paths)
@@ -50,17 +54,35 @@ class OntologyLoad:
             self._before = self._workspace.reader()
 
     def conclude(self, tally: Tally) -> None:
-        could_move = self._before is not None
-        self.measure(self._workspace.reader())
-        tally.notes += self.effect.notes
-        if could_move:
-            tally.notes.append(self.effect.movement())
+        self._measure(self._workspace.reader())
+        tally.notes += self.effect.notes + ([self.effect.summary()] if self.effect.axioms else [])
+        if self.effect.figures["Students whose rank moves"]:
+            most = "The largest move: {student} for {target}, from rank {rank_before} to {rank_after}."
+            tally.notes.append(most.format(**self.effect.students[0]))
         said = 'Decision affected: {decision}, by {reviewer}. "{name}" is {change}: {outcome}.'
         tally.notes += [said.format(**row) for row in self.effect.decisions[:SHOWN_DECISIONS]]
         if len(self.effect.decisions) > SHOWN_DECISIONS:
             tally.notes.append(f"More decisions are affected: {len(self.effect.decisions) - SHOWN_DECISIONS:,}.")
 
-    def measure(self, after: Reader) -> None:
+    def rehearse(self) -> Effect:
+        self._workspace.reader()
+        self._workspace.commit(str, edit=partial(self._alone, Tally()), rehearse=self._measure)
+        return self.effect
+
+    def apply(self) -> Effect:
+        tally = Tally()
+        generation = self._workspace.commit(
+            lambda: f"load: {tally.summary() or 'settings changed'}", edit=partial(self._alone, tally), files=self.files
+        )
+        self._measure(self._workspace.reader())
+        self.effect.generation = generation
+        return self.effect
+
+    def _alone(self, tally: Tally, draft: Draft) -> Changes:
+        self.write(draft, tally, changes := Changes())
+        return changes
+
+    def _measure(self, after: Reader) -> None:
         before, self._before = self._before, None
         self.effect = effect_of(self.revision, Positions(before), Positions(before and after), after.view)
 

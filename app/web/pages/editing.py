@@ -1,5 +1,59 @@
-"""An ontology edit, before it is applied."""
+"""The ontology: its exports, the choice of a backbone, and the effect of each watched save."""
 
-from flask import Blueprint
+from typing import Any
 
-pages = Blueprint("editing", __name__)
+from flask import Blueprint, Response, abort, current_app, render_template
+
+from ....workspace.ontology.api import choices
+from ....workspace.ontology.exporting import SYNTAXES
+from ..guards import may_change
+from ..paging import page_of_rows
+from ..site import desk_if_loaded, site
+from ..watch_job import Watch
+
+pages = Blueprint("editing", __name__, url_prefix="/data/ontology")
+
+
+@pages.before_request
+def require_curator() -> None:
+    if not may_change():
+        abort(403, "Only a curator may work on the ontology.")
+
+
+def effect_pages(effect: dict[str, Any] | None) -> dict[str, Any]:
+    return {kind: page_of_rows(rows, 10, kind) for kind, rows in effect["rows"].items()} if effect else {}
+
+
+def _watch() -> Watch | None:
+    return current_app.extensions.get("watch")
+
+
+@pages.get("")
+def index() -> str:
+    watch, loaded = _watch(), desk_if_loaded()
+    number, save = (watch.number, watch.latest) if watch else (0, {})
+    return render_template(
+        "ontology.html",
+        choices=loaded.reader.once(choices) if loaded else site().workspace.ontology.choices(),
+        generation=loaded and loaded.reader.view.generation,
+        lineage=site().workspace.generations.lineage(),
+        watch=watch,
+        number=number,
+        save=save,
+        tables=effect_pages(save.get("effect")),
+    )
+
+
+@pages.get("/saves")
+def saves() -> dict[str, int]:
+    watch = _watch()
+    return {"number": watch.number if watch else 0}
+
+
+@pages.get("/<any(backbone, glossary):part>/<name>.<any(ttl, owl):suffix>")
+def export(part: str, name: str, suffix: str) -> Response:
+    syntax = "turtle" if suffix == "ttl" else "rdfxml"
+    content = site().workspace.ontology.export(name, glossary=part == "glossary", syntax=syntax)
+    response = Response(content, mimetype=SYNTAXES[syntax].media_type)
+    response.headers.set("Content-Disposition", "attachment", filename=f"{part}.{suffix}")
+    return response

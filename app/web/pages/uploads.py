@@ -12,7 +12,8 @@ from ....workspace.answer import Answer
 from ..formats import as_file, wanted_file
 from ..paging import page_of_rows
 from ..site import desk_if_loaded, site
-from ..upload_job import SCHEMAS, Upload
+from ..upload_job import ONTOLOGY, SCHEMAS, Upload
+from .editing import effect_pages
 
 DEFAULTS = {"columns": {}, "institution": None, "grade_scale": "letter", "replace": False}
 pages = Blueprint("uploads", __name__, url_prefix="/data")
@@ -35,10 +36,11 @@ def index() -> str:
 
 @pages.post("/uploads")
 def receive() -> ResponseReturnValue:
-    file, kind = request.files.get("file"), request.form.get("kind", "")
-    if file is None or not file.filename or kind not in SCHEMAS:
+    files, kind = [file for file in request.files.getlist("file") if file.filename], request.form.get("kind", "")
+    if not files or (kind not in SCHEMAS and kind != ONTOLOGY):
         abort(400, "Choose a file, and say what it holds.")
-    upload = Upload.receive(site().workspace.folder, kind, file.filename, file.stream)
+    contents = {file.filename or "": file.stream for file in (files if kind == ONTOLOGY else files[:1])}
+    upload = Upload.receive(site().workspace.folder, kind, contents)
     only, *others = _institutions() or [DEFAULT_INSTITUTION]
     upload.start({"institution": None if others or only == DEFAULT_INSTITUTION else only}, dry_run=True)
     return redirect(url_for("uploads.show", name=upload.name), 303)
@@ -47,6 +49,9 @@ def receive() -> ResponseReturnValue:
 @pages.get("/uploads/<name>")
 def show(name: str) -> ResponseReturnValue:
     state = Upload(site().workspace.folder, name).state()
+    if state["kind"] == ONTOLOGY:
+        template = "upload_progress.html" if state.get("working") else "edit.html"
+        return render_template(template, state=state, tables=effect_pages(state.get("effect")))
     refusals = [Refusal(*refusal) for refusal in state.get("refusals", [])]
     if layout := wanted_file():
         return as_file(Answer(" ".join(Refusal._fields), refusals), layout, "refused rows")
@@ -69,10 +74,16 @@ def show(name: str) -> ResponseReturnValue:
 @pages.post("/uploads/<name>")
 def proceed(name: str) -> ResponseReturnValue:
     upload, action = Upload(site().workspace.folder, name), request.form.get("action")
+    state = upload.state()
     if action == "discard":
         upload.discard()
-        return redirect(url_for("uploads.index"), 303)
-    state = upload.state()
+        return redirect(url_for("editing.index" if state["kind"] == ONTOLOGY else "uploads.index"), 303)
+    if state["kind"] == ONTOLOGY:
+        as_previewed = "effect" in state and state["previewed"] == site().workspace.generations.current()
+        if not as_previewed and not state.get("working") and not state.get("loaded"):
+            flash("The workspace changed after that preview, so nothing was applied. Here is the effect as it is now.")
+        upload.start({}, dry_run=action != "load" or not as_previewed)
+        return redirect(url_for("uploads.show", name=name), 303)
     choices = _choices(state)
     as_previewed = all(choices[key] == state["choices"].get(key, default) for key, default in DEFAULTS.items())
     upload.start(choices, dry_run=action != "load" or not as_previewed)
@@ -96,4 +107,4 @@ def _choices(state: dict[str, Any]) -> dict[str, Any]:
 def undo() -> ResponseReturnValue:
     undone = site().workspace.undo(request.form.get("generation") or abort(400, "Say which change to undo."))
     flash(f"Undone: {undone['change']}.")
-    return redirect(url_for("uploads.index"), 303)
+    return redirect(url_for("editing.index" if request.form.get("then") == ONTOLOGY else "uploads.index"), 303)

@@ -1,0 +1,70 @@
+"""`serve --watch`: a process that takes in each save, and what the server knows of the latest."""
+
+import gc
+import json
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+from ...workspace.api import Workspace
+
+WORKER = "import sys; from competrace.app.web.watch_job import work; work(*sys.argv[1:])"
+
+
+class Watch:
+    """`latest` is the last save that was taken in or refused, and `number` counts what the worker has reported."""
+
+    def __init__(self, files: Sequence[Path], tell: Callable[[dict[str, Any]], None]) -> None:
+        self._tell = tell
+        self.files, self.names = files, " with ".join(file.name for file in files)
+        self.latest: dict[str, Any] = {}
+        self.working, self.number = True, 0
+        self._worker: subprocess.Popen[bytes] | None = None
+
+    def start(self, workspace: Path) -> None:
+        command = [sys.executable, "-P", "-c", WORKER, workspace, *self.files]
+        self._worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        Thread(target=self._listen, args=(self._worker.stdout,), daemon=True).start()
+
+    def stop(self) -> None:
+        worker, self._worker = self._worker, None
+        if worker:
+            worker.terminate()
+            worker.wait()
+
+    def _listen(self, reports: Any) -> None:
+        for line in reports:
+            self._note(json.loads(line))
+        if self._worker:
+            self._note({"problem": "The watching stopped, and later saves are not taken in. Start the server again."})
+
+    def _note(self, save: dict[str, Any]) -> None:
+        self.working = not any(save.values())
+        if not self.working:
+            self.latest = save | {"time": datetime.now().strftime("%H:%M:%S")}
+            self._tell(self.latest)
+        self.number += 1
+
+
+def work(workspace: str, *files: str) -> None:
+    """In the worker process, which ends with the server even if that is killed."""
+    from ...workspace.ontology.watching import saves
+
+    def end_with_the_server() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=end_with_the_server, daemon=True).start()
+    gc.set_threshold(200_000, 50, 100)
+    for save in saves(Workspace(workspace), list(map(Path, files))):
+        effect = {"effect": save.effect.abridged(), "generation": save.effect.generation} if save.effect else {}
+        print(json.dumps({"problem": save.problem, **effect}), flush=True)
+        if any(save):
+            gc.collect()
