@@ -14,7 +14,7 @@ from .sources import stored_digests, stored_postings, stored_transcripts
 from .standing import Standing, standings
 
 
-def _not_found(kind: str, name: str, known: Iterable[str], source: str) -> NotFoundError:
+def not_found(kind: str, name: str, known: Iterable[str], source: str) -> NotFoundError:
     by_folded = {candidate.casefold(): candidate for candidate in known}
     if not by_folded:
         return NotFoundError(f"There is no {kind} yet. Load some with: competrace load --{source} FILE")
@@ -52,7 +52,7 @@ def find_target(reader: Reader, name: str, language: str = "en") -> Target:
     if found := find_occupation(reader, name, language):
         return found
     labels = [*occupation_labels(reader, language), *(target.label for target in reader.targets)]
-    raise _not_found("target", name, labels, "postings")
+    raise not_found("target", name, labels, "postings")
 
 
 def find_student(reader: Reader, name: str) -> Standing:
@@ -68,7 +68,7 @@ def find_student(reader: Reader, name: str) -> Standing:
         choices = " or ".join(f'"{reader.institutions[each.institution]}/{each.identifier}"' for each in found)
         raise NotFoundError(f'Several institutions have a student "{name}". Say which: {choices}.')
     if not found:
-        raise _not_found(
+        raise not_found(
             "student", name, (row.identifier for row in reader.view.select("internal/students")), "transcripts"
         )
     return standings(reader, found)[0]
