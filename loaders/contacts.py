@@ -1,6 +1,7 @@
 """Takes addresses, telephone numbers and the names of contacts out of an ad."""
 
 import re
+from collections.abc import Collection
 
 REMOVED = "[removed]"
 DOMAIN = r"(?:com|org|gov|edu|info|biz|(?:co|org|ac|gov|nhs)\.uk|com\.au)"
@@ -8,6 +9,7 @@ EMAIL = re.compile(
     r"(?:mailto:)?(?<![\w.+'-])([\w.+'-]{1,64})(?:@| @ | ?[\[(]at[\])] ?)[\w-]{1,63}(?:(?:\.| ?[\[(]dot[\])] ?)[a-z][\w-]*)+",
     re.I,
 )
+MAIL = re.compile(r"@|[\[(]at[\])]", re.I)
 LINK = re.compile(
     rf"(?<![\w.-])(?:(?:https?://|www\.)[^\s<>]*[^\s<>.,;:)]|(?:[\w-]+\.){{2,6}}{DOMAIN}\b(?:/\S*\w)?|[\w-]+\.{DOMAIN}/\S*\w"
     r"|[\w-]+\.(?:co|org|nhs)\.uk\b)|(?<![\w@])@[a-z]\w{2,}\b",
@@ -36,27 +38,26 @@ INTRODUCED = re.compile(
     r"|(?:cv|r[eé]sum[eé]|applications?|letter|questions|[ei]nquiries)s? to)(?: is)?:?\s))"
     rf"({NAME}|{WORD}(?= (?:on|at) (?:\[|\*)))"
 )
-BESIDE_A_DETAIL = re.compile(rf"(?<![A-Za-z])({NAME})(?=(?: (?:on|at|via) |,? \(| <)\[removed)")
+BESIDE_A_DETAIL = re.compile(rf"(?<![A-Za-z])(?<!of )(?<!the )({NAME})(?=(?: (?:on|at|via) |,? \(| <)\[removed)")
 NOT_A_PERSON = re.compile(
     r"\b(?:Cent(?:er|re)s?|Management|Managers?|Marketing|Campaigns?|Resources|Services?|Systems?|Team|Office|Department"
     r"|Support|Sales|Details|Information|Security|Handling|Etiquette|Skills|Us|Microsoft|Google|Adobe|Outlook|Tracing"
-    r"|Engineering|Science|Data|Design|Experience|Lens(?:es)?|Administration|Automation|Development|Analytics|Care)\b"
+    r"|Engineering|Science|Data|Design|Experience|Lens(?:es)?|Administration|Automation|Development|Analytics|Care|\w+(?:tions?|ology))\b"
 )
 
 
 def without_contacts(text: str) -> str:
-    mailboxes = {re.sub(r"[\W\d_]", "", found[1].casefold()) for found in EMAIL.finditer(text)}
-    text = ANNOUNCED_PHONE.sub(rf"\1{REMOVED}", EMAIL.sub(REMOVED, text))
-    for pattern in (LINK, PHONE, STREET):
-        text = pattern.sub(REMOVED, text)
+    mailboxes = {re.sub(r"[\W\d_]", "", found[1].casefold()) for found in EMAIL.finditer(text)} if MAIL.search(text) else ()
+    text = PHONE.sub(REMOVED, ANNOUNCED_PHONE.sub(rf"\1{REMOVED}", EMAIL.sub(REMOVED, text) if mailboxes else text))
     names = {found[2] for found in INTRODUCED.finditer(text)}
     if REMOVED in text:
         names.update(BESIDE_A_DETAIL.findall(text))
         names.update(name for name in re.findall(rf"\b(?=({NAME}))", text) if _owns_one_of(mailboxes, name))
+    text = STREET.sub(REMOVED, LINK.sub(REMOVED, text))
     people = sorted((name for name in names if not NOT_A_PERSON.search(name)), key=lambda name: (-len(name), name))
     return re.sub(rf"\b(?:{'|'.join(map(re.escape, people))})\b", REMOVED, text) if people else text
 
 
-def _owns_one_of(mailboxes: set[str], name: str) -> bool:
+def _owns_one_of(mailboxes: Collection[str], name: str) -> bool:
     first, *_, last = re.sub(r"[^\w ]", "", name.casefold()).split()
-    return not mailboxes.isdisjoint((first + last, first[0] + last, last + first[0], first + last[0], last + first))
+    return any(box in mailboxes for box in (first + last, first[0] + last, last + first[0], first + last[0], last + first))

@@ -2,25 +2,32 @@
 
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import unquote
 
 from flask import abort, request
 
 from ...errors import NotFoundError
 from ...loaders.courses import institution_iri
 from ...loaders.grades import SCALES
+from ...loaders.postings import Posting
 from ...loaders.table import DEFAULT_INSTITUTION
 from ...loaders.taxonomies.schemes import scheme_of
+from ...store.terms import keys_of, mint
+from ...workspace.ads.stored import posting_target
 from ...workspace.reader import Target
+from ...workspace.sources import stored_postings
 from ...workspace.standing import Standing
 from ...workspace.taxonomies.targets import occupation_behind, occupation_target
 from ...workspace.walk_in import read_walk_in
 from ...workspace.yardstick import Yardstick
 from . import taxonomies
 from .addresses import page_of, resource_at, target_key, with_query
+from .clipboard import pasted_ad
 from .site import desk
 from .wording import NARROWINGS
 
 WALK_IN = "walk-in/student"
+PASTED, POSTING = "pasted~20", "ad~20"
 
 
 @dataclass
@@ -69,7 +76,12 @@ def _walk_in() -> Person:
 
 def target(key: str) -> Target:
     reader = desk().reader
-    if occupation := occupation_behind(reader, resource_at(f"/targets/{key}")):
+    if key.startswith(POSTING):
+        found = posting_target(reader, posting(key.removeprefix(POSTING)))
+        found = found if found.followed else found._replace(iri=resource_at(f"/targets/{key}"))
+    elif key.startswith(PASTED):
+        found = pasted_ad(reader, key.removeprefix(PASTED)).target
+    elif occupation := occupation_behind(reader, resource_at(f"/targets/{key}")):
         found = occupation_target(reader, occupation, taxonomies.language())
         taxonomies.credit(scheme := scheme_of((found and found.occupation) or occupation))
         taxonomies.require_prepared(scheme)
@@ -80,10 +92,19 @@ def target(key: str) -> Target:
     return found
 
 
+def posting(key: str) -> Posting:
+    iri = mint("posting", unquote(keys_of(resource_at(f"/targets/{key}"))))
+    if (found := stored_postings(desk().reader.view, [iri]).get(iri)) is None:
+        raise NotFoundError("There is no such posting. A later load or an undo may have removed it.")
+    return found
+
+
 def narrowing() -> str:
     chosen = request.args.get("seniority", "")
     return chosen if chosen in NARROWINGS else ""
 
 
 def yardstick(key: str) -> Yardstick:
+    if key.startswith(PASTED):
+        return pasted_ad(desk().reader, key.removeprefix(PASTED)).yardstick
     return desk().yardstick(target(key), NARROWINGS[narrowing()][1])

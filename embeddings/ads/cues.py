@@ -101,7 +101,7 @@ OFFER = _any_of(
 )
 PERK = _any_of(
     r"""salary|per (?:annum|hour)|ote|401\(?k\)?|pension|paid (?:time|leave|holidays?|vacation|training)
-    pto|holidays?|bonus(?! points| if)
+    pto|holidays?|(?<!a )bonus(?! points| if)
     (?:health|dental|vision|life|medical|disability|pet) (?:insurance|assurance|cover(?:age)?|plan)|private (?:health|medical)\w*
     gym|free|discount\w*|stipend|allowance|reimbursement|stock options|equity|parental leave|vouchers|company car|subsidi[sz]ed
     (?:training|courses?|classes|lessons)(?: \w+){0,6} (?:provided|given|offered|available|paid)|career (?:progression|development)"""
@@ -113,11 +113,11 @@ FORMALITY = _any_of(
     employment (?:agency|business)|cover letter|(?:send|submit|forward|email|upload|attach)\b[^.]{0,30}\b(?:cv|r[eé]sum[eé])s?
     to apply(?=[,:]| (?:for|please|online|now|visit|go))|apply (?:now|online|today)|please (?:visit|call|contact|click|indicate)
     (?:background|drug|credit) (?:checks?|screen\w*|tests?) (?:will|may)|subject to|by applying|residency|probationary
-    substitut(?:ed|e for|ion)|equated|assignment levels?|(?:assignment|assigned|appointed) to (?:level|al)|disqualif\w+
+    disqualif\w+|must (?:also )?specify
     described in ["“(]|equivalent to ["“(]|civil service (?:title|exam\w*|list|status)|originally posted|\[removed"""
 )
 ALTERNATIVE = _any_of(
-    r"substitut(?:ed|e for|ion)|equated|assignment levels?|(?:assignment|assigned|appointed) to (?:level|al)"
+    r"be substituted|equated|assignment levels?|(?:assignment|assigned|appointed) to (?:level|al)"
 )
 EXPERTISE = _any_of(
     r"(?<!on )(?<!to )(?<!with )experience|knowledge|skills|administration|processing|analysis|research|modell?ing"

@@ -1,29 +1,19 @@
 """Every place where an ad asks for something."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
 from ..glossary import Glossary
 from . import requirements
 from .lexicon import Context, Lexicon, Match, Sense, glossary_lexicon
+from .mention import Mention
 from .open_phrases import open_phrases
 from .passages import Need, passages
 from .senses import Setting
 from .words import key_of, words_of
 
 REMEMBERED_PASSAGES = 2**14
-
-
-class Mention(NamedTuple):
-    """`start` and `end` count characters of the ad's text."""
-
-    start: int
-    end: int
-    name: str
-    concept: str
-    outside_fit: bool
-    required: bool
 
 
 class Finder:
@@ -41,13 +31,13 @@ class Finder:
             for start, end, sense in self._in_passage(passage.text, passage.listing)
         ]
         senses: dict[str, Sense] = {}
-        needs: dict[str, Need] = {}
+        needs: dict[str, list[Need]] = defaultdict(list)
         for _, _, sense, need in found:
             senses.setdefault(key := key_of(sense.name), sense)
-            needs[key] = max(need, needs.get(key, need))
+            needs[key].append(need)
         return sorted(
             {
-                Mention(start, end, *senses[key := key_of(sense.name)][:3], needs[key] is not Need.NICE_TO_HAVE)
+                Mention(start, end, *senses[key := key_of(sense.name)][:3], _is_required(needs[key]))
                 for start, end, sense, _ in found
             }
         )
@@ -98,6 +88,11 @@ class Finder:
         return own if own.name != sense.name else sense
 
 
+def _is_required(needs: list[Need]) -> bool:
+    """ "Is a plus" outranks one duty that names the same skill, but not several."""
+    return Need.REQUIRED in needs or Need.NICE_TO_HAVE not in needs or needs.count(Need.IMPLIED) > 1
+
+
 def _overlaps(
     span: tuple[int, int] | tuple[int, int, Sense], others: Iterable[tuple[int, int] | tuple[int, int, Sense]]
 ) -> bool:
@@ -117,6 +112,11 @@ def _matches(lexicon: Lexicon, setting: Setting) -> list[Match]:
         if (match.last > match.first or match.first not in absorbed or match.entry.sense.is_tool)
         and setting.is_meant(match, tools)
     ]
+    kept += [
+        match
+        for match in names
+        if match not in kept and match.first not in absorbed and setting.is_listed_with(match, kept)
+    ]
     said = {(match.entry.sense, index) for match in kept for index in range(match.first, match.last + 1)}
     for match in sorted(partial, key=lambda match: match.last - match.first):
         own = {(match.entry.sense, index) for index in range(match.first, match.last + 1)}
@@ -127,7 +127,8 @@ def _matches(lexicon: Lexicon, setting: Setting) -> list[Match]:
 
 
 def _stands_out(match: Match, setting: Setting) -> bool:
-    return match.entry.context is Context.NONE or len(setting.words[match.first].text) > 1
+    word = setting.words[match.first].text
+    return match.entry.context is Context.NONE or (len(word) > 1 and (not word.islower() or bool(setting.cue_ends)))
 
 
 def _longest(matches: Iterable[Match]) -> Iterator[Match]:

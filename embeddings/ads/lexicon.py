@@ -12,8 +12,8 @@ from .words import ARTICLES, JOINERS, NOUN_ENDING, PRAISE, TOKEN, Word, Words, k
 
 WORDINGS = Path(__file__).with_name("wordings.txt")
 LONGEST_NAME = 7
-LONGEST_GAP = 7
-LONGEST_DESCRIPTION = 2
+LONGEST_GAP = 9
+LONGEST_DESCRIPTION = 4
 LONGEST_LIST = 14
 ACTIONS = listed(
     """management analysis planning design development testing assessment evaluation modeling administration writing
@@ -151,7 +151,7 @@ def _objects(words: Words, verb: int) -> Iterator[int]:
         if in_a_list and word.is_verb and not words.ends_a_phrase(start):
             return
         yield start
-        described += word.is_content and word.folded not in PRAISE
+        described += (word.is_content and word.folded not in PRAISE and word.folded != "s") + 2 * (word.text == ",")
         if described > LONGEST_DESCRIPTION or not (word.is_content or word.folded in ARTICLES | JOINERS):
             return
 
@@ -172,7 +172,7 @@ def _wordings() -> list[tuple[str, bool, list[str]]]:
     return found
 
 
-MARKS = {"?": Context.ASKED, "!": Context.TOOLS, "@": Context.ROLE, "-": Context.NEVER}
+MARKS = {"?": Context.ASKED, "!": Context.TOOLS, "@": Context.ROLE, "-": Context.NEVER, "=": Context.NONE}
 
 
 def _expanded(wording: str) -> Iterable[str]:
@@ -180,7 +180,7 @@ def _expanded(wording: str) -> Iterable[str]:
 
 
 def glossary_lexicon(glossary: Glossary) -> Lexicon:
-    """The glossary's names outrank the wordings, which may only say that one of them needs a context."""
+    """The glossary's names outrank the wordings, except those with a mark."""
     lexicon = Lexicon()
     senses = {
         iri: Sense(entry.label, iri, entry.kind in (Kind.CREDENTIAL, Kind.DISPOSITION), entry.kind is Kind.TOOL)
@@ -202,7 +202,7 @@ def glossary_lexicon(glossary: Glossary) -> Lexicon:
             else:
                 context = MARKS.get(wording[0], Context.NONE)
                 for spelling in _expanded(wording.lstrip("".join(MARKS))):
-                    lexicon.add_name(Entry(sense, spelling, context), overrides=context is not Context.NONE)
+                    lexicon.add_name(Entry(sense, spelling, context), overrides=wording[0] in MARKS)
     for iri, entry in glossary.entries.items():
         for name in entry.names:
             thing, _, action = name.rpartition(" ")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from enum import IntEnum
+from enum import Enum, auto
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ RUN_ON = 120
 LONGEST_SENTENCE = 1500
 SENTENCE_END = re.compile(
     r"(?<!\be\.g)(?<!\bi\.e)(?<![ (.][A-BD-QS-Z])(?<!\bPh)(?<!\bincl)(?<!\bvs)(?<!\b[SJMD]r)[.!?][\"”)]?\s+(?![a-z,])"
-    r"|(?<=[a-z]{2})[.!?](?=[A-Z][a-z]+ )|(?<= )\. |(?<=\S) (?:[-–*¿]|o|\d\d?[.)]) (?=[A-Z])| [-*o](?=[A-Z][a-z]{2})"
+    r"|(?<=[a-z]{2})[.!?](?=[A-Z][a-z]+ )|(?<= )\. |(?<=\S) (?:[-–*¿]|o|\d\d?[.)]) (?=[A-Z])| (?:--|[-*o])(?=[A-Z][a-z]{2})"
 )
 CAPITAL = re.compile(r"(?<!\S)(\S+) (?=([A-Z][a-z]*)\b[ ,]{0,2}(\S?))")
 OPENERS = listed(
@@ -34,21 +34,24 @@ CLAUSE_END = re.compile(
     r";|\bbut (?!(?:\w+ )?not (?:\w+ )?limited)|\b(?:however|although|though|whereas)\b"
     r"|(?:(?<=required)|(?<=essential)|(?<=a must)|(?<=needed)|(?<=necessary)|(?<=a plus)|(?<=preferred)|(?<=desirable))"
     r"(?:,| and| while| with| [-–] | as\b)|, (?:and |with |while )?(?=(?:\w+ )?(?:experience|knowledge|familiarity|exposure)\b)"
-    r"|(?<=skills),(?! and)|(?<=experience),(?! and)",
+    r"|(?<=\(required)\)|(?<=\(essential)\)|(?<=\(preferred)\)|(?<=\(desirable)\)|(?<=skills),(?! and)|(?<=experience),(?! and)",
     re.I,
 )
+TWICE_NEGATED = re.compile(
+    r"\b(?:without|with no|lacking|who do not (?:have|hold)) (.{3,200}) (?:will|need|should) not (?:apply|be considered)",
+    re.I,
+)
+ANY_VERB = re.compile(r"(?<=\w )(?<!^The )(?<!^This )[a-z]+[^s\W]s\b")
 ASIDE_IN_BRACKETS = re.compile(r"\(([^()]{3,200})\)")
 NOT_NEEDED_YET_WELCOME = re.compile(
     rf"not (?:\w+ )?{cues.WANTED},? (?:but|though|although) (?:\w+ ){{0,4}}{cues.WELCOME}", re.I
 )
 
 
-class Need(IntEnum):
-    """Where an ad names a skill twice, the higher decides: a duty gives way to "is a plus", and that to "must"."""
-
-    IMPLIED = 1
-    NICE_TO_HAVE = 2
-    REQUIRED = 3
+class Need(Enum):
+    IMPLIED = auto()
+    NICE_TO_HAVE = auto()
+    REQUIRED = auto()
 
 
 class Passage(NamedTuple):
@@ -140,22 +143,26 @@ def _about_the_candidate(sentence: str, section: Section) -> tuple[int, int]:
     """The stretch that is neither pay, perks, formalities nor the employer on itself."""
     first = sentence.lstrip().casefold().removeprefix("to ").partition(" ")[0].strip(",")
     is_duty = is_verb(first) and first not in ("training", "support")
+    if cues.ALTERNATIVE.search(sentence):
+        return 0, 0
     asking = cues.ASKING.search(sentence)
     end = len(sentence)
     if stop := cues.OFFER.search(sentence) or (None if is_duty else cues.FORMALITY.search(sentence)):
-        if cues.ALTERNATIVE.search(sentence):
-            return 0, 0
         if not (asking and stop[0].casefold() == "to apply"):
             if not (is_duty or stop.start() > RUN_ON or (asking and asking.end() <= stop.start())):
                 return 0, 0
             end = stop.start()
     seeking = cues.SEEKING.search(sentence, 0, end)
+    if seeking and re.search(r"(?:not|n['’]t) $", sentence[: seeking.start()]):
+        return 0, 0
     verb = cues.FINITE_VERB.search(sentence, 0, end)
     if not (is_duty or asking or seeking) and (perk := cues.PERK.search(sentence, 0, end)):
         if perk.start() > RUN_ON:
             end = perk.start()
         elif not cues.EXPERTISE.search(sentence) and (section is not Section.DUTIES or len(sentence) < 50):
             return 0, 0
+    if not verb and first in ("the", "this", "these", "it", "they") and section is Section.UNHEADED:
+        verb = ANY_VERB.search(sentence)
     subject = sentence[: verb.start()] if verb else ""
     if cues.OUR_OWN.match(sentence) and not re.search(r"\b(?:candidates?|hire|you)\b", subject):
         return (seeking.start(), end) if seeking else _from_you(sentence, end)
@@ -169,7 +176,7 @@ def _about_the_candidate(sentence: str, section: Section) -> tuple[int, int]:
         return seeking.start(), end
     is_prose = section is Section.UNHEADED or (cues.EMPLOYER.search(subject) and first in ("the", "it", "this", "they"))
     is_wanted = cues.OPTIONAL_AFTER.search(sentence) or re.match(
-        rf"\w+ (?:\w+ )?{cues.WANTED}", sentence[verb.start() :]
+        rf"\w+ (?:\w+ )?(?:{cues.WANTED}|key|vital|crucial|critical|important)", sentence[verb.start() :]
     )
     return _from_you(sentence, end) if is_prose and not is_wanted else (0, end)
 
@@ -183,6 +190,8 @@ def _from_you(sentence: str, end: int) -> tuple[int, int]:
 
 def _is_the_candidate(subject: str, *, unless_employer: bool) -> bool:
     """In "The Director of the Research Unit" and "The Office of the Director" the first noun decides."""
+    if (owner := re.search(r"\b(?:responsibilit\w+|role|duties) of (.*)", subject)) and cues.EMPLOYER.search(owner[1]):
+        return _is_the_candidate(owner[1], unless_employer=False)
     for part in reversed(subject.split(",")):
         head = re.split(r" (?:of|for|in|within|at) ", part)[0]
         nouns = [
@@ -216,6 +225,9 @@ def _clauses(start: int, sentence: str, section: Section) -> Iterator[Passage]:
     usual = {Section.PREFERRED: Need.NICE_TO_HAVE, Section.REQUIRED: Need.REQUIRED}.get(section, Need.IMPLIED)
     listing = section in (Section.REQUIRED, Section.PREFERRED)
     sentence = NOT_NEEDED_YET_WELCOME.sub(lambda found: "a plus".ljust(len(found[0])), sentence)
+    if lacking := TWICE_NEGATED.search(sentence):
+        yield Passage(start + lacking.start(1), lacking[1], Need.REQUIRED, True)
+        return
     if (negated := cues.NEGATED_AFTER.search(sentence)) and sentence[negated.end() :].startswith(":"):
         return
     for aside in ASIDE_IN_BRACKETS.finditer(sentence):

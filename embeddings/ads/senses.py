@@ -11,7 +11,7 @@ ASKS_FOR = re.compile(
     r"|understanding|command|mastery|exposure|versed|comfort\w*|trained|training|record|grasp|expert|speciali[sz]\w+|course ?work"
     r"|awareness|conversant|literate|connaissances?|maîtrise|expérience)(?: working| gained| acquired)?"
     r"(?: (?:in|with|of|using|on|to|about|within|including|de|du|des|en)\b|:)"
-    r"|(?:must|should|to|you) know|use of|experience(?= \w+ing\b))",
+    r"|(?:must|should|to|you) know|(?:degree|phd|major|qualification) in|use of|experience(?= \w+ing\b))",
     re.I,
 )
 EXAMPLES = re.compile(
@@ -122,6 +122,20 @@ class Setting:
             return words.at(match.first - 1).folded not in ("who", "that", "which")
         return entry.context is Context.NONE or match.partial or self.is_asked_for(match.first, match.last)
 
+    def is_listed_with(self, match: Match, skills: Sequence[Match]) -> bool:
+        """An everyday word is meant where it is an item beside a skill: "Python, SQL and statistics"."""
+        before, after = self.words.at(match.first - 1), self.words.at(match.last + 1)
+        is_an_item = (
+            (before.folded in JOINERS or not before.is_content) and not after.is_content and after.folded != "of"
+        )
+        return (
+            match.entry.context is Context.ASKED
+            and is_an_item
+            and self._is_spelt_so(match)
+            and not self._names_a_body(match)
+            and any(self._are_listed_together(match, other) for other in skills)
+        )
+
     def _is_spelt_so(self, match: Match) -> bool:
         spelling, word = match.entry.spelling, self.words[match.first]
         if match.partial or not (spelling.isupper() and spelling.replace(".", "").isalpha() and len(spelling) <= 5):
@@ -166,8 +180,8 @@ class Setting:
             return word.folded == "excel" and before.folded in SAYS_TOOL - {"and", "or"}
         if after.is_content and after.text[0].isupper() and not after.is_verb:
             return False
-        if before.folded in ("in", "with", "using", "use", "know") and not after.is_content:
-            return len(word.text) > 1 or bool(self.cue_ends) or not re.search(r"\b(?:located|based|park)", self.text)
+        if before.folded in ("in", "with", "using", "use", "know", "for", "and", "or") and not after.is_content:
+            return bool(self.cue_ends) or not re.search(r"\b(?:located|based|park|start|report|begin)", self.text)
         return self.is_asked_for(match.first, match.last) or (
             match.first == 0 and after.folded in ("is", "required", "preferred", "a", "would", "essential", "desirable")
         )
@@ -209,6 +223,8 @@ class Setting:
             return not self.cue_ends or after.text[0].isupper()
         if not first.text[0].isupper() or first.text.isupper():
             return False
+        if after.text == "System":
+            return True
         for index in range(match.first - 1, max(match.first - 6, 0), -1):
             if words[index].folded in ("of", "for") and words[index - 1].key in BODIES:
                 return True

@@ -1,10 +1,56 @@
 """`Workspace.ads`."""
 
+from collections.abc import Mapping
+
+from ...loaders.postings import Posting
+from ...store.draft import Draft
+from ...store.terms import mint
+from ..answer import Answer
+from ..derive.pipeline import Changes
 from ..folder import Folder
+from ..ranking import all_standings, as_answer, computed_scores, in_order
+from ..sources import stored_postings
+from .marking import demand_lines
+from .pasted import PastedAd, one_line, pasted_posting, with_correction
 
 
 class Ads:
-    """Job ads that are pasted, not loaded."""
+    """Job ads that are pasted, not loaded. `corrections` gives demands, by name, as "required", "nice to have" or "struck"."""
 
     def __init__(self, workspace: Folder) -> None:
         self._workspace = workspace
+
+    def read(self, text: str, corrections: Mapping[str, str] | None = None) -> Answer:
+        """What an ad asks for, and in which words. Nothing is stored."""
+        ad = self._pasted(text, corrections)
+        rows = (
+            (line.name, line.need, [ad.posting.text[mention.start : mention.end] for mention in line.mentions])
+            for line in demand_lines(ad.posting, ad.asked, ad.mentions, {})
+        )
+        return Answer("demand need words", rows)
+
+    def rank(self, text: str, corrections: Mapping[str, str] | None = None) -> Answer:
+        """The students by their fit for an ad. Nothing is stored."""
+        ad = self._pasted(text, corrections)
+        return as_answer(enumerate(in_order(computed_scores(ad.yardstick, all_standings(ad.reader)), "fit"), 1))
+
+    def keep(self, text: str, corrections: Mapping[str, str] | None = None, title: str = "", job_type: str = "") -> str:
+        """Store an ad as a posting, and return its id, which names it as a target."""
+        posting = self._pasted(text, corrections, title).posting
+        self.store(posting._replace(job_types=frozenset(filter(None, [one_line(job_type)]))))
+        return posting.identifier
+
+    def store(self, posting: Posting) -> None:
+        """Add a posting, or replace the one with its id, corrections and all."""
+
+        def write(draft: Draft) -> Changes:
+            old = [line for was in stored_postings(draft, [posting.iri]).values() for line in was.triples()]
+            return Changes(postings=bool(draft.change("postings", old, posting.triples())))
+
+        self._workspace.commit(lambda: f"keep the ad: {posting.title or posting.identifier}", edit=write)
+
+    def _pasted(self, text: str, corrections: Mapping[str, str] | None, title: str = "") -> PastedAd:
+        reader, posting = self._workspace.reader(), pasted_posting(text, title)
+        for name, choice in (corrections or {}).items():
+            posting = with_correction(reader, posting, name, choice)
+        return PastedAd(reader, posting, mint("target", "pasted ad"))

@@ -7,13 +7,14 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...loaders.postings import Corrections
+from ...embeddings.ads.mention import Mention
+from ...loaders.postings import Corrections, Posting
 from ...loaders.transcripts import digest
 from ..reader import Reader
 from ..taxonomies import reading
 
 if TYPE_CHECKING:
-    from ...embeddings.ads.finder import Finder, Mention
+    from ...embeddings.ads.finder import Finder
     from ...embeddings.ads.lexicon import Sense
 
 RULES = Path(__file__).parent.parent.parent / "embeddings" / "ads"
@@ -65,18 +66,27 @@ def _rules_version() -> str:
     return hashlib.sha256("".join(path.read_text("utf-8") for path in files).encode()).hexdigest()
 
 
-def corrected(mentions: Iterable["Mention"], corrections: Corrections) -> list["Mention"]:
-    return [
+def corrected(reader: Reader, posting: Posting) -> list[Mention]:
+    """What is found, less what a person struck, and with what they added wherever the text has those words."""
+    corrections = posting.corrections
+    mentions = [
         mention._replace(required=mention.name in corrections.required)
         if mention.name in corrections.names
         else mention
-        for mention in mentions
+        for mention in finder(reader).find(posting.text)
         if mention.name not in corrections.struck
     ]
+    for name in (corrections.required | corrections.optional) - {mention.name for mention in mentions}:
+        sense = finder(reader).sense_of(name)
+        if found := re.search(rf"(?<!\w){re.escape(name)}(?![\w+#&])", posting.text, re.I if len(name) > 2 else 0):
+            mentions.append(
+                Mention(*found.span(), name, sense.concept, sense.outside_fit, name in corrections.required)
+            )
+    return sorted(mentions)
 
 
-def asked_for(reader: Reader, mentions: Iterable["Mention"], corrections: Corrections) -> Asked:
-    found = {mention.name: (mention.required, mention.outside_fit) for mention in corrected(mentions, corrections)}
+def asked_for(reader: Reader, mentions: Iterable[Mention], corrections: Corrections) -> Asked:
+    found = {mention.name: (mention.required, mention.outside_fit) for mention in mentions}
     for name in (corrections.required | corrections.optional) - found.keys():
         found[name] = (name in corrections.required, finder(reader).sense_of(name).outside_fit)
     return Asked(

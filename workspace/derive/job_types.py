@@ -77,7 +77,11 @@ class JobType:
 
 
 def group_postings(
-    postings: Mapping[Iri, Posting], asked: Mapping[Iri, Asked], occupations: Mapping[str, str], glossary: Glossary
+    postings: Mapping[Iri, Posting],
+    asked: Mapping[Iri, Asked],
+    occupations: Mapping[str, str],
+    glossary: Glossary,
+    minted_as: str = "skill",
 ) -> list[JobType]:
     """Largest first. `asked` is what their prose asks for, and `occupations` names the job type of some titles.
 
@@ -87,7 +91,7 @@ def group_postings(
     @cache
     def identify(job_type: Iri, name: str) -> tuple[Iri, bool]:
         entry = glossary.find(name)
-        iri = Iri(entry.iri) if entry else mint_for("skill", job_type, mint("skill", name_key(name)))
+        iri = Iri(entry.iri) if entry else mint_for(minted_as, job_type, mint("skill", name_key(name)))
         return iri, glossary.is_outside_fit(name)
 
     job_types: dict[Iri, JobType] = {}

@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Collection
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from ...store.terms import Iri, ct, describe, mint_for
 from ..demands import SkillCount, domain_mass, posting_target_iri, weigh
 from ..reader import Reader
 from ..sources import stored_postings
+from ..taxonomies.glossing import glossed
 from ..taxonomies.reading import occupations, schemes
 from .job_types import JobType, commonest, group_postings, seniority, skills_of
 from .mentions import derive_mentions
@@ -32,11 +33,18 @@ def derive_market(reader: Reader, draft: Draft) -> set[Iri]:
     matches = _matched_occupations(reader, {posting.title for posting in postings.values() if not posting.job_types})
     named = {title: match.label for title, match in matches.items()}
     job_types = group_postings(postings, derive_mentions(reader, draft, postings), named, reader.glossary)
-    skills, paths = place_skills(reader, job_types)
+    skills, glossed_by, paths = place_skills(reader, job_types)
     lines = [line for iri, path in paths.items() for line in path.triples(iri)]
     for skill in skills.values():
         if skill.iri not in reader.glossary.entries:
-            lines += describe(skill.iri, a=ct(skill.kind), label=skill.label, seenWith=map(Iri, skill.seen_with))
+            lines += describe(
+                skill.iri,
+                a=ct(skill.kind),
+                label=skill.label,
+                seenWith=map(Iri, skill.seen_with),
+                skos_definition=skill.gloss,
+                glossedBy=glossed_by[skill.iri],
+            )
     followed = reader.settings.followed
     demanding = [job_type for job_type in job_types if any(job_type.skills_of.values())]
     scored = {
@@ -71,13 +79,23 @@ def derive_market(reader: Reader, draft: Draft) -> set[Iri]:
     return draft.replace("market", lines + _importance_triples(reader, demanding, paths))
 
 
-def place_skills(reader: Reader, job_types: list[JobType]) -> tuple[dict[str, Skill], dict[str, Path]]:
-    skills = {skill.iri: skill for job_type in job_types for skill in skills_of(job_type, reader.glossary)}
-    if not skills:
-        return {}, {}
-    vectors = skill_vectors(list(skills.values()), skills, reader.vectors).meaning
-    paths = lock(reader, vectors, [{skill.domain} for skill in skills.values()], STATED_DOMAIN_WINS)
-    return skills, dict(zip(skills, paths))
+class Placed(NamedTuple):
+    """Each by the skill's IRI."""
+
+    skills: dict[str, Skill]
+    glossed_by: dict[str, Iri | None]
+    paths: dict[str, Path]
+
+
+def place_skills(reader: Reader, job_types: list[JobType]) -> Placed:
+    named = {skill.iri: skill for job_type in job_types for skill in skills_of(job_type, reader.glossary)}
+    if not named:
+        return Placed({}, {}, {})
+    with_glosses, concepts = zip(*(glossed(reader, skill) for skill in named.values()))
+    skills = dict(zip(named, with_glosses))
+    vectors = skill_vectors(with_glosses, skills, reader.vectors).meaning
+    paths = lock(reader, vectors, [{skill.domain} for skill in with_glosses], STATED_DOMAIN_WINS)
+    return Placed(skills, dict(zip(named, concepts)), dict(zip(named, paths)))
 
 
 def _matched_occupations(reader: Reader, titles: set[str]) -> dict[str, "Match"]:

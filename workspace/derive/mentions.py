@@ -1,19 +1,15 @@
 """What each posting's prose asks for, and where it says so, as Web Annotations. Only what changed is read again."""
 
-from collections import defaultdict
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping
 
+from ...embeddings.ads.mention import Mention
 from ...loaders.postings import Posting
 from ...loaders.transcripts import digest
 from ...store.draft import Draft
-from ...store.terms import PREFIXES, Iri, ct, describe, local_name, mint_for
+from ...store.terms import PREFIXES, Iri, ct, describe, mint_for
 from ...store.view import View
-from ..ads.finding import Asked, asked_for, corrected, finder, finder_version
+from ..ads.finding import Asked, asked_for, corrected, finder_version
 from ..reader import Reader
-
-if TYPE_CHECKING:
-    from ...embeddings.ads.finder import Mention
 
 GRAPH = "mentions"
 WAYS = ("requires", "welcomes", "otherRequirement")
@@ -41,25 +37,23 @@ def derive_mentions(reader: Reader, draft: Draft, postings: Mapping[Iri, Posting
     else:
         nodes = [Iri(node) for row in draft.select("internal/mention_nodes", GRAPH, posting=outdated) for node in row]
         draft.change(GRAPH, draft.lines(GRAPH, outdated + nodes), lines)
-    return _stored_asks(draft)
+    return stored_asks(draft, prose)
 
 
-def _stored_asks(view: View) -> dict[Iri, Asked]:
-    names: dict[Iri, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for posting, way, name in view.select("internal/values_of", GRAPH, property=map(ct, WAYS)):
-        names[Iri(posting)][local_name(way)].append(name)
-    return {posting: Asked(*(frozenset(own[way]) for way in WAYS)) for posting, own in names.items()}
+def stored_asks(view: View, postings: Iterable[Iri]) -> dict[Iri, Asked]:
+    records = view.records(GRAPH, postings)
+    return {iri: Asked(*(frozenset(record.get(way, ())) for way in WAYS)) for iri, record in records.items()}
 
 
 def _reading_triples(reader: Reader, iri: Iri, posting: Posting) -> list[str]:
-    mentions = finder(reader).find(posting.text)
+    mentions = corrected(reader, posting)
     lines = describe(iri, **dict(zip(WAYS, asked_for(reader, mentions, posting.corrections))))
-    for number, mention in enumerate(corrected(mentions, posting.corrections), 1):
+    for number, mention in enumerate(mentions, 1):
         lines += _annotation_triples(iri, number, mention, posting.text)
     return lines
 
 
-def _annotation_triples(posting: Iri, number: int, mention: "Mention", text: str) -> list[str]:
+def _annotation_triples(posting: Iri, number: int, mention: Mention, text: str) -> list[str]:
     annotation = Iri(f"{mint_for('mention', posting)}/{number}")
     place, selector = Iri(f"{annotation}/place"), Iri(f"{annotation}/span")
     return [

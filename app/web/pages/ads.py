@@ -1,5 +1,171 @@
-"""A pasted job ad."""
+"""A job ad, pasted or stored: its demands marked in its text, and who fits it."""
 
-from flask import Blueprint
+from contextlib import suppress
+from threading import Thread
+from typing import Any
 
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from ....embeddings.ads.mention import Mention
+from ....errors import InputError
+from ....loaders.postings import Posting
+from ....workspace.ads.finding import Asked
+from ....workspace.ads.marking import demand_lines, pieces
+from ....workspace.ads.pasted import PastedAd, one_line, pasted_posting, with_correction
+from ....workspace.ads.stored import stored_mentions
+from ....workspace.demands import Demand
+from ....workspace.derive.mentions import stored_asks
+from ....workspace.desk import Desk
+from ....workspace.ranking import as_answer
+from ....workspace.reader import Reader
+from ....workspace.yardstick import Yardstick
+from .. import clipboard, subjects
+from ..addresses import target_key
+from ..formats import answer_rdf_if_wanted, as_file, wanted_file
+from ..guards import may_change
+from ..paging import page_of_rows
+from ..site import desk, site
+
+WARMING_AD = "You must know SQL, and have experience with zither tuning."
 pages = Blueprint("ads", __name__)
+
+
+@pages.get("/ads")
+def paste() -> str:
+    Thread(target=_warm, args=(desk(),), daemon=True).start()
+    return render_template("ad_paste.html")
+
+
+def _warm(loaded: Desk) -> None:
+    """While the adviser finds the ad: the lexicon, the encoder, the courses' text and the students."""
+    with suppress(InputError):
+        yardstick = loaded.reader.once(_first_yardstick)
+        loaded.ranking(yardstick)
+        yardstick.prepare(yardstick.supporting_courses)
+
+
+def _first_yardstick(reader: Reader) -> Yardstick:
+    posting = pasted_posting(WARMING_AD)
+    return PastedAd(reader, posting, posting.iri).yardstick
+
+
+@pages.post("/ads")
+def receive() -> ResponseReturnValue:
+    try:
+        posting = pasted_posting(request.form.get("text", "").replace("\r\n", "\n"), request.form.get("title", ""))
+    except InputError as error:
+        return render_template("ad_paste.html", problem=str(error)), 400
+    return _to_pasted(posting)
+
+
+def _to_pasted(posting: Posting) -> ResponseReturnValue:
+    return redirect(url_for("ads.pasted", name=clipboard.hold(posting)), 303)
+
+
+@pages.get("/ads/<name>")
+def pasted(name: str) -> ResponseReturnValue:
+    ad = clipboard.pasted_ad(desk().reader, name)
+    yardstick = ad.yardstick if ad.asked.required or ad.asked.optional else None
+    return _ad_page(
+        ad.posting,
+        ad.asked,
+        ad.mentions,
+        yardstick,
+        {demand.label: demand for demand in yardstick.demands if demand.is_skill} if yardstick else {},
+        name=name,
+        skills=sorted(entry.label for entry in desk().reader.glossary.entries.values()),
+        job_types=[target.label for target in desk().reader.targets if not target.posting][:200],
+    )
+
+
+@pages.post("/ads/<name>")
+def correct(name: str) -> ResponseReturnValue:
+    reader, form = desk().reader, request.form
+    posting = clipboard.pasted_ad(reader, name).posting
+    return _to_pasted(with_correction(reader, posting, form.get("demand", ""), form.get("need", "")))
+
+
+@pages.post("/ads/<name>/keep")
+def keep(name: str) -> ResponseReturnValue:
+    if not may_change():
+        abort(403, "Only a curator may keep an ad.")
+    posting = clipboard.pasted_ad(desk().reader, name).posting
+    title, job_type = (one_line(request.form.get(field, "")) for field in ("title", "job_type"))
+    unchanged = job_type == min(posting.job_types, default="")
+    job_types = posting.job_types if unchanged else frozenset(filter(None, [job_type]))
+    clipboard.keep(site().workspace.folder, posting._replace(title=title or posting.title, job_types=job_types))
+    flash("The ad is kept, and now counts among the postings of its job type.")
+    return redirect(url_for("ads.stored", key=target_key(posting.iri)), 303)
+
+
+@pages.get("/postings/<key:key>")
+def stored(key: str) -> ResponseReturnValue:
+    reader, posting = desk().reader, subjects.posting(key)
+    answer_rdf_if_wanted(posting.iri)
+    target = subjects.target(subjects.POSTING + key)
+    yardstick, demands = None, {}
+    with suppress(InputError):
+        yardstick = desk().yardstick(target)
+        by_skill = {demand.iri: demand for demand in yardstick.demands}
+        spelt = desk().facts("internal/demand_spellings", target=target.job_type)
+        demands = {name: by_skill[skill] for name, skill in spelt if skill in by_skill}
+    return _ad_page(
+        posting,
+        stored_asks(reader.view, [posting.iri]).get(posting.iri, Asked()),
+        stored_mentions(reader, posting.iri),
+        yardstick,
+        demands,
+        key=key,
+        job_type=next(other for other in reader.targets if other.iri == target.job_type),
+    )
+
+
+@pages.post("/postings/<key:key>")
+def reopen(key: str) -> ResponseReturnValue:
+    return _to_pasted(subjects.posting(key))
+
+
+def _ad_page(
+    posting: Posting,
+    asked: Asked,
+    mentions: list[Mention],
+    yardstick: Yardstick | None,
+    demands: dict[str, Demand],
+    **context: Any,
+) -> ResponseReturnValue:
+    ranked = list(enumerate(desk().ranking(yardstick), 1)) if yardstick else []
+    programme = request.args.get("programme", "")
+    ranked = [(place, row) for place, row in ranked if programme in ("", row.programme)]
+    if layout := wanted_file():
+        return as_file(as_answer(ranked), layout, f"{posting.title} ranking")
+    lines = demand_lines(posting, asked, mentions, demands)
+    return render_template(
+        "ad.html",
+        posting=posting,
+        lines=lines,
+        pieces=pieces(posting.text, lines),
+        yardstick=yardstick,
+        ranking=page_of_rows(ranked, 10),
+        programme=programme,
+        programmes=sorted(row.programme for row in desk().facts("programmes")),
+        **context,
+    )
+
+
+@pages.get("/targets/<key:key>/postings")
+def of_job_type(key: str) -> str:
+    target = subjects.target(key)
+    return render_template(
+        "postings.html", target=target, postings=page_of_rows(desk().facts("postings", target=target.iri), 50)
+    )
+
+
+@pages.get(f"/targets/{subjects.PASTED}<name>")
+def pasted_target(name: str) -> ResponseReturnValue:
+    return redirect(url_for("ads.pasted", name=name))
+
+
+@pages.get(f"/targets/{subjects.POSTING}<key:key>")
+def stored_target(key: str) -> ResponseReturnValue:
+    return redirect(url_for("ads.stored", key=key))

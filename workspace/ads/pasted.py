@@ -1,0 +1,87 @@
+"""An ad that is not stored: what it asks for, and the yardstick that it makes."""
+
+from functools import cached_property
+
+from ...embeddings.ads.mention import Mention
+from ...errors import InputError
+from ...loaders.ad_text import ad_text
+from ...loaders.contacts import without_contacts
+from ...loaders.postings import MAX_SKILL_CHARACTERS, Corrections, Posting
+from ...loaders.sheets import clean
+from ...loaders.transcripts import digest
+from ...store.terms import Iri
+from ..demands import weigh
+from ..derive.job_types import group_postings
+from ..derive.market import place_skills, skill_counts
+from ..reader import Reader, Target
+from ..yardstick import Yardstick
+from .finding import asked_for, corrected, finder
+
+MAX_CHARACTERS = 30_000
+MAX_CORRECTIONS = 200
+LONGEST_TITLE = 80
+UNTITLED = "Pasted ad"
+CHOICES = dict(zip(("required", "nice to have", "struck"), Corrections._fields))
+
+
+def pasted_posting(text: str, title: str = "") -> Posting:
+    """With no title, a short first line serves as one."""
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"This has {len(text):,} characters, and a pasted ad may have {MAX_CHARACTERS:,}. Paste one ad, or its main part."
+        )
+    if not (text := ad_text(text.encode(errors="replace").decode())):
+        raise InputError("The ad is empty. Paste its text.")
+    first, more, _ = text.partition("\n")
+    is_title = more and len(first) <= LONGEST_TITLE and not first.endswith((":", ".")) and not first.startswith("•")
+    title = one_line(title) or (first.strip("#* ") if is_title else "") or UNTITLED
+    return Posting(f"ad-{digest(text)}", title, frozenset(), frozenset(), text)
+
+
+def one_line(typed: str) -> str:
+    if len(typed) > MAX_SKILL_CHARACTERS:
+        raise InputError(f'"{typed[:40]}..." is longer than {MAX_SKILL_CHARACTERS} characters. Shorten it.')
+    return without_contacts(clean(typed.encode(errors="replace").decode()).replace("\n", " "))
+
+
+def with_correction(reader: Reader, posting: Posting, name: str, choice: str) -> Posting:
+    """`name` is any spelling of a demand, whether or not it was found."""
+    if choice not in CHOICES:
+        raise InputError(f"A demand can be {', '.join(CHOICES)}, and nothing else.")
+    if not any(map(str.isalnum, name := one_line(name))):
+        raise InputError("Name the skill or requirement.")
+    present = {mention.name for mention in finder(reader).find(posting.text)} | posting.corrections.names
+    by_folded = {known.casefold(): known for known in present}
+    name = by_folded.get(name.casefold()) or finder(reader).sense_of(name).name
+    name = by_folded.get(name.casefold(), name)
+    others = Corrections(*(names - {name} for names in posting.corrections))
+    if len(others.names) >= MAX_CORRECTIONS:
+        raise InputError(f"An ad may have {MAX_CORRECTIONS} corrections.")
+    field = CHOICES[choice]
+    return posting._replace(corrections=others._replace(**{field: getattr(others, field) | {name}}))
+
+
+class PastedAd:
+    def __init__(self, reader: Reader, posting: Posting, iri: Iri) -> None:
+        self.reader, self.posting = reader, posting
+        self.target = Target(iri, posting.identifier, posting.title, 1, False, iri)
+        self.mentions: list[Mention] = corrected(reader, posting)
+        self.asked = asked_for(reader, self.mentions, posting.corrections)
+
+    @cached_property
+    def yardstick(self) -> Yardstick:
+        """By the same steps as a job type of one posting."""
+        reader, posting = self.reader, self.posting
+        if not (self.asked.required or self.asked.optional):
+            raise InputError("No skill was found in this ad, so there is nothing to measure students by. Add one.")
+        (job_type,) = group_postings(
+            {posting.iri: posting}, {posting.iri: self.asked}, {}, reader.glossary, "pasted-skill"
+        )
+        skills, _, paths = place_skills(reader, [job_type])
+        return Yardstick(
+            reader,
+            self.target,
+            demands=weigh(skill_counts(job_type, [posting.iri], paths), reader.branches),
+            skills=skills,
+            requirements=[(name, 1) for name in sorted(self.asked.other)],
+        )
