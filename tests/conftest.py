@@ -6,6 +6,7 @@ import pytest
 from competrace import Workspace
 from hypothesis import settings
 from small_college import TEXTS, files
+from small_taxonomies import releases
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
@@ -67,3 +68,16 @@ def real_data():
         reason = f"the real data, which may not be redistributed, is not at {REAL_DATA}"
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
     return REAL_DATA
+
+
+@pytest.fixture(scope="session")
+def careers_folder(college_folder, tmp_path_factory):
+    """small_college with small_taxonomies. Read it only."""
+    loaded = Workspace(shutil.copytree(college_folder, tmp_path_factory.mktemp("careers") / "workspace"))
+    loaded.load(**releases(tmp_path_factory.mktemp("releases")))
+    return loaded.folder
+
+
+@pytest.fixture
+def careers(careers_folder, tmp_path):
+    return Workspace(shutil.copytree(careers_folder, tmp_path / "careers"))

@@ -45,8 +45,8 @@ def note_undefined(parts: Iterable[Part], after: Concepts, tally: Tally) -> None
         if undefined:
             mentions = sum(part.refers[concept] for concept in undefined)
             part.files[-1].notes.append(
-                f"Concepts that it refers to and no loaded file defines: {len(undefined):,}, in {mentions:,} places, "
-                f"such as {min(undefined)}. The links are kept; `competrace query undefined_concepts` lists them."
+                f"Concepts that it refers to and no loaded file defines: {len(undefined):,}, such as {min(undefined)}. "
+                f"Their links ({mentions:,}) are kept; `competrace query undefined_concepts` lists them."
             )
 
 

@@ -1,0 +1,206 @@
+import shutil
+
+import numpy as np
+import pytest
+import small_taxonomies as small
+from commands import json_rows, refusal, run
+from competrace import Workspace
+from competrace.embeddings.onnx_encoder import OnnxEncoder
+from competrace.errors import NotFoundError
+from competrace.scoring.careers import occupation_weights
+from contents import by, fits, quads
+from hypothesis import given
+from hypothesis import strategies as st
+from small_college import TRANSCRIPT_HEADER, files
+from small_taxonomies import AIDE, ANALYST, NURSE, ONET, OTHERS, PAINTER
+
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+
+@pytest.fixture(scope="module")
+def loaded(careers_folder):
+    return Workspace(careers_folder)
+
+
+def test_each_student_is_pointed_to_their_trade(loaded):
+    rows = json_rows(loaded, "careers", "--all", "--top", 1)
+    assert [(row["student"], row["rank"], row["code"]) for row in rows] == [
+        ("S1", 1, ANALYST),
+        ("S2", 1, NURSE),
+        ("S3", 1, PAINTER),
+    ]
+    assert [loaded.careers(student, "esco")[0]["label"] for student in ("S1", "S2")] == ["database engineer", "midwife"]
+
+
+@pytest.mark.parametrize("scheme", ["onet", "esco", "rome"])
+def test_careers_rank_and_explain_agree(loaded, scheme):
+    for row in loaded.careers(None, scheme):
+        target = f"{scheme}:{row['code']}"
+        assert fits(loaded, target)[row["student"]] == pytest.approx(row["fit"], abs=1e-12)
+        assert sum(line["contribution"] for line in loaded.explain(row["student"], target)) == pytest.approx(row["fit"])
+        assert sum(demand["weight"] for demand in loaded.demands(target)) == pytest.approx(1)
+
+
+@given(
+    st.lists(st.tuples(st.floats(0.1, 9), st.booleans()), max_size=30),
+    st.lists(st.floats(0, 1), min_size=1, max_size=9),
+)
+def test_an_occupations_weights_sum_to_one_and_tools_keep_their_place(needs, mass):
+    need, is_tool = np.array([need for need, _ in needs]), np.array([tool for _, tool in needs], dtype=bool)
+    subject, skills, domains = occupation_weights(need, is_tool, np.array(mass))
+    assert subject + skills.sum() + domains.sum() == pytest.approx(1)
+    assert is_tool.all() or skills[is_tool].sum() <= skills.sum() / 3 + 1e-12
+
+
+@pytest.mark.parametrize(
+    ("name", "code"),
+    [
+        ("registered nurse", f"onet:{NURSE}"),
+        ("WARD SISTER", f"onet:{NURSE}"),
+        ("29-1141", f"onet:{NURSE}"),
+        ("bedside nurse", f"onet:{NURSE}"),
+        ("DBA", "esco:0252.1"),
+        ("ingenieure de bases", "esco:0252.1"),
+        (small.MIDWIFE, "esco:0222.1"),
+        ("infirmier d'hôpital", "rome:J1506"),
+        ("rome:codeuse", "rome:M1805"),
+    ],
+)
+def test_an_occupation_is_found_by_label_title_or_code(loaded, name, code):
+    assert any(f" is {code} in " in note for note in loaded.demands(name).notes)
+
+
+def test_a_job_type_comes_before_an_occupation_and_doubt_is_refused(loaded):
+    assert "Patient Care" in by("demand", loaded.demands("nurse"))
+    with pytest.raises(NotFoundError, match=rf"(?s)a title of 2 occupations.*{NURSE}.*{AIDE}"):
+        loaded.rank("carer")
+    assert 'Did you mean "Statisticians"' in refusal(loaded, "rank", "statistitians")
+
+
+def test_demands_come_from_the_taxonomy(loaded):
+    demands = by("demand", loaded.demands(ANALYST))
+    core, supplemental = (demands[row[2].rstrip(".")]["weight"] for row in ONET["Task Statements"][1:3])
+    assert core == pytest.approx(2 * supplemental)
+    assert demands["Mathematics"]["weight"] > demands["Computers and Electronics"]["weight"]
+    assert ("SQL" in demands, "Quibblesoft" in demands, "Fine Arts" in demands) == (True, False, False)
+    assert [
+        row["course"] for row in loaded.supports(ANALYST) if (row["demand"], row["method"]) == ("SQL", "Named")
+    ] == ["CS 310"]
+
+
+def test_an_occupation_with_no_skills_borrows_its_relatives(loaded):
+    demands = loaded.demands(OTHERS)
+    assert "SQL" in by("demand", demands)
+    assert "closest relatives are pooled" in " ".join(demands.notes)
+
+
+def test_gaps_offer_a_course_for_a_task(loaded):
+    gap = by("demand", loaded.gaps("S1", ANALYST))["Train machine learning models for classification and clustering"]
+    assert (gap["title"], gap["gain"] > 0) == ("Machine Learning", True)
+
+
+def test_licences_and_attitudes_stay_outside_fit(loaded):
+    demands = loaded.demands("J1506")
+    assert "Other requirements, outside fit: A regulated profession, Permis de piquer." in demands.notes
+    assert not {"Permis de piquer", "Garder son calme"} & by("demand", demands).keys()
+    assert "the default encoder reads only English" in " ".join(demands.notes)
+
+
+def test_job_zones_filter_and_order_but_never_enter_fit(careers, tmp_path):
+    before = careers.careers("S2", order="fit")
+    assert [row["fit"] for row in before] == sorted((row["fit"] for row in before), reverse=True)
+    assert [row["code"] for row in json_rows(careers, "careers", "S2", "--zone", 2, "--zone", 3)] == [AIDE, PAINTER]
+    careers.load(onet=small.onet(tmp_path / "zones", {"Job Zones": [ONET["Job Zones"][0], [NURSE, 1], [AIDE, 4]]}))
+    after = careers.careers("S2")
+    assert after[0]["code"] == AIDE
+    assert {row["code"]: row["fit"] for row in after} == {row["code"]: row["fit"] for row in before}
+
+
+def test_labels_follow_the_reader_then_english_then_what_there_is(loaded):
+    def labels(language, scheme):
+        return {row["label"] for row in json_rows(loaded, "careers", "S1", "--scheme", scheme, "--language", language)}
+
+    assert "sage-femme" in labels("fr_FR.UTF-8", "esco")
+    assert "midwife" in labels("de", "esco")
+    assert "Boulanger / Boulangère" in labels("en", "rome")
+    french = json_rows(loaded, "demands", "midwife", "--language", "fr")
+    assert [row["demand"] for row in french if row["kind"] == "skill"] == [
+        "Cœur du métier : sage-femme",
+        "dosage of drugs",
+    ]
+    assert [row["weight"] for row in french] == [row["weight"] for row in loaded.demands("midwife")]
+
+
+def test_stored_careers_and_followed_occupations_stay_current(careers, tmp_path):
+    on_request = careers.rank(NURSE)
+    run(careers, "score", "--careers")
+    run(careers, "follow", "ward sister")
+    assert careers.rank(NURSE) == on_request
+    assert [row["demand"] for row in careers.query("demands") if "onet" in row["target"]][
+        0
+    ] == "Subject matter of Registered Nurses"
+    tasks = {"Task Statements": [*ONET["Task Statements"], [NURSE, 7, "Draw patients in charcoal.", "Core"]]}
+    for change in (
+        files(tmp_path, transcripts=f"{TRANSCRIPT_HEADER}S3,Art,2024 Fall,NURS 310,Patient Care,4,A\n"),
+        files(tmp_path, courses="course_code,description\nNURS 320,The history of oil painting.\n"),
+        {"onet": small.onet(tmp_path / "newer", tasks, "29_1")},
+    ):
+        before = careers.query("careers")
+        careers.load(**change)
+        stored = [(row["code"], row["fit"]) for row in careers.query("careers")]
+        assert careers.query("careers") != before
+        assert stored == [(row["code"], row["fit"]) for row in careers.careers(top=10) if row["fit"]]
+    current = quads(careers)
+    shutil.rmtree(careers.folder / "cache")
+    assert (careers.score(), quads(careers), careers.validate()) == (False, current, [])
+    run(careers, "score", "--no-careers")
+    assert careers.query("careers") == []
+
+
+def test_taxonomy_text_is_encoded_when_first_needed_and_once(college, tmp_path, monkeypatch):
+    encoded, encode = [], OnnxEncoder.encode
+    monkeypatch.setattr(OnnxEncoder, "encode", lambda encoder, texts: encoded.extend(texts) or encode(encoder, texts))
+    college.load(esco=small.esco(tmp_path / "esco"))
+    assert encoded == []
+    first = college.careers("S1")
+    assert "database engineer" in encoded
+    encoded.clear()
+    for kept in (college.folder / "cache").rglob("*.*"):
+        kept.write_bytes(kept.read_bytes()[:40])
+    assert (Workspace(college.folder).careers("S1"), encoded) == (first, [])
+
+
+def test_a_taxonomy_glosses_a_skill_that_the_glossary_lacks(college, tmp_path):
+    def teachers():
+        return [
+            row["course"] for row in college.supports("keeper") if row["demand"] == "Flurbo" and row["support"] >= 0.5
+        ]
+
+    college.load(**files(tmp_path, postings="posting_id,job_type,skills\nK1,Keeper,Flurbo\n"))
+    assert teachers() == []
+    college.load(esco=small.esco(tmp_path / "esco"))
+    assert teachers() == ["CS 310"]
+
+
+def test_occo_serves_alone(college, tmp_path):
+    college.load(occo=small.packed(tmp_path / "occo.zip", {"Modules/occo.owl": small.OCCO.encode()}))
+    assert college.rank("bedside nurse")[0]["student"] == "S2"
+    assert [(row["label"], row["job_zone"]) for row in college.careers("S2")] == [("bedside nurse", 4)]
+
+
+def test_careers_need_a_taxonomy(college, loaded):
+    assert "competrace download onet" in refusal(college, "careers", "S1")
+    assert "has no job zones" in refusal(loaded, "careers", "S1", "--scheme", "esco", "--zone", 4)
+
+
+def test_french_titles_rank_rome_with_a_multilingual_encoder(workspace, tmp_path):
+    pytest.importorskip("sentence_transformers")
+    rows = [
+        "A,SI 1,Soins infirmiers et pharmacologie",
+        "B,IN 1,Programmation et génie logiciel",
+        "C,BO 1,Panification et viennoiserie",
+    ]
+    transcripts = "student_id,course_code,course_title,grade\n" + "".join(f"{row},A\n" for row in rows)
+    workspace.load(**files(tmp_path, transcripts=transcripts), rome=small.rome(tmp_path / "rome"), encoder=MULTILINGUAL)
+    best = workspace.careers(top=1)
+    assert ([row["code"] for row in best], best.notes) == (["J1506", "M1805", "D1102"], [])

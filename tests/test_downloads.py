@@ -1,0 +1,72 @@
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+import small_taxonomies as small
+from click.testing import CliRunner
+from competrace.app.cli import main
+from competrace.loaders.taxonomies import download
+
+
+@pytest.fixture
+def publisher(tmp_path, monkeypatch):
+    """Stands in for every publisher: a server on this machine, with its files by path."""
+    files = {
+        "/db_30_3_text.zip": small.onet(tmp_path / "o.zip", version="30_3").read_bytes(),
+        "/rome": small.rome(tmp_path / "r.zip").read_bytes(),
+        "/real.owl": small.OCCO.encode(),
+        "/page": b"<html>Please sign in</html>",
+    }
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            body = files.get(self.path.removeprefix("/short"), b"")
+            self.send_response(302 if self.path == "/occo" else 200 if body else 404)
+            self.send_header("Location", "/real.owl")
+            self.send_header("Content-Length", str(len(body) + self.path.startswith("/short")))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def log_message(self, *arguments):
+            pass
+
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        paths = {"onet": "/db_{release}_text.zip", "rome": "/rome", "occo": "/occo"}
+        monkeypatch.setattr(
+            download, "SOURCES", {name: (url + paths[name], own[1]) for name, own in download.SOURCES.items()}
+        )
+        yield url
+        server.shutdown()
+
+
+def get(folder, *arguments):
+    return CliRunner().invoke(main, ["download", *arguments, "--folder", str(folder)], catch_exceptions=False)
+
+
+def test_what_is_downloaded_loads(publisher, college, tmp_path):
+    asked = {"onet": ["--release", "30.3"], "rome": [], "occo": []}
+    college.load(**{name: get(tmp_path / "got", name, *options).stdout.strip() for name, options in asked.items()})
+    status = {row["item"]: row["value"] for row in college.status()}
+    assert [status[name] for name in ("O*NET", "ROME", "OccO")] == ["30.3 (en)", "4.60, 4.61 (fr)", "1.0.2 (en)"]
+
+
+@pytest.mark.parametrize(
+    ("path", "cause"), [("/gone", "Not Found"), ("/page", "what came is not a release"), ("/short/rome", "ended early")]
+)
+def test_a_failed_download_leaves_nothing(publisher, tmp_path, path, cause):
+    assert cause in get(tmp_path / "got", "rome", "--url", publisher + path).stderr
+    assert list((tmp_path / "got").iterdir()) == []
+
+
+def test_a_different_file_of_the_same_name_is_kept(publisher, tmp_path):
+    own = small.packed(tmp_path / "got", {"db_30_3_text.zip": b"mine"}) / "db_30_3_text.zip"
+    assert "exists and differs" in get(own.parent, "onet", "--release", "30.3").stderr
+    assert own.read_bytes() == b"mine"
+
+
+def test_esco_must_be_asked_for(publisher, tmp_path):
+    result = get(tmp_path, "esco")
+    assert (result.exit_code, "esco.ec.europa.eu/en/use-esco/download" in result.stderr) == (1, True)
