@@ -43,7 +43,7 @@ ONET = {
             [code, element, scale, value, "N", "N" if scale == "LV" else "n/a"]
             for code, own in IMPORTANCE.items()
             for element, importance in zip(DOMAINS, own)
-            for scale, value in (("IM", importance), ("LV", 7 - importance))
+            for scale, value in (("IM", importance), ("LV", round(7 - importance, 1)))
         ),
     ],
     "Skills": [RATING, [ANALYST, "2.A.1", "IM", 3.5, "N", "n/a"], [ANALYST, "2.A.1", "LV", 4, "Y", "N"]],

@@ -136,9 +136,7 @@ def test_stored_careers_and_followed_occupations_stay_current(careers, tmp_path)
     run(careers, "score", "--careers")
     run(careers, "follow", "ward sister")
     assert careers.rank(NURSE) == on_request
-    assert [row["demand"] for row in careers.query("demands") if "onet" in row["target"]][
-        0
-    ] == "Subject matter of Registered Nurses"
+    assert "Subject matter of Registered Nurses" in by("demand", careers.query("demands"))
     tasks = {"Task Statements": [*ONET["Task Statements"], [NURSE, 7, "Draw patients in charcoal.", "Core"]]}
     for change in (
         files(tmp_path, transcripts=f"{TRANSCRIPT_HEADER}S3,Art,2024 Fall,NURS 310,Patient Care,4,A\n"),

@@ -42,6 +42,7 @@ def modelled_links(
     named = by_scheme.pop("", [])
     for scheme, own in by_scheme.items():
         table = demand_table(reader, scheme)
+        own = [iri for iri in own if iri in table.column_of]
         tools = {iri: tool for iri in own if (tool := table.tool(table.column_of[iri]))}
         given |= tools.items()
         named += tools
@@ -55,6 +56,9 @@ def modelled_links(
 
 def _named_links(reader: Reader, skills: list[Iri], courses: list[Course], given: Skills) -> Iterator[Link]:
     known = {**reader.glossary.entries, **_unlisted(reader, skills), **given}
+    skills = [iri for iri in skills if iri in known]
+    if not skills:
+        return
     known |= _unlisted(reader, {Iri(other) for iri in skills for other in known[iri].seen_with} - known.keys())
     wanted = [known[iri] for iri in sorted(skills)]
     texts = [course.text for course in courses]

@@ -20,10 +20,11 @@ def teachable(reader: Reader, scheme: str, language: str = "en") -> dict[Iri, Co
 def tool_of(concept: Concept, glossary: Glossary) -> Skill:
     """The glossary's entry, where the name ends in one ("The MathWorks MATLAB"), so that postings' supports serve."""
     words = concept.label.removesuffix(" software").split()
-    entries = (glossary.find(" ".join(words[start:])) for start in range(len(words)))
-    return next(
-        (entry for entry in entries if entry and entry.kind is Kind.TOOL), Skill(concept.iri, concept.label, Kind.TOOL)
-    )
+    for name in (" ".join(words[start:]) for start in range(len(words))):
+        entry = glossary.find(name)
+        if entry and (entry.kind is Kind.TOOL or (entry.kind is Kind.SUBJECT and name.isupper())):
+            return entry
+    return Skill(concept.iri, concept.label, Kind.TOOL)
 
 
 def stated_needs(reader: Reader, scheme: str) -> list[Needs]:
