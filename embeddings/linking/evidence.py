@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .index import Numbers, Rows, SkillIndex
+from .languages import mere_adjectives
 
 SHORTLIST = 200
 SHARPNESS = 20
 RIVALRY = 0.14
 LONE_WORD = 0.1
+MISREAD = 4.0
 # What job ads say besides skills. Model-written.
 BOILERPLATE = (
     *("pay and salary", "holiday and paid leave", "pension and insurance benefits", "perks for employees"),
@@ -21,15 +23,16 @@ BOILERPLATE = (
 )
 # A logistic regression on the validation sentences: `python benchmarks/linking.py fit` prints it.
 WEIGHTS = {
-    "span": 5.05,
-    "passage": 3.04,
-    "theme": 1.36,
-    "wording": 1.6,
-    "gloss": 2.46,
-    "breadth": 1.7,
-    "boilerplate": -1.34,
-    "length": 0.27,
-    "constant": -9.24,
+    "span": 4.61,
+    "passage": 3.72,
+    "theme": 0.77,
+    "wording": 1.86,
+    "gloss": 2.23,
+    "breadth": 2.18,
+    "few labels": 1.1,
+    "boilerplate": -1.4,
+    "length": 0.21,
+    "constant": -9.12,
 }
 
 
@@ -49,33 +52,38 @@ class Evidence(NamedTuple):
     skills: Numbers
     spans: list[str]
     terms: dict[str, np.ndarray]
+    misread: NDArray[np.bool_]
 
     def log_odds(self) -> NDArray[np.float64]:
-        return np.sum([weight * self.terms[name].astype(float) for name, weight in WEIGHTS.items()], axis=0)
+        weighted = [weight * self.terms[name].astype(float) for name, weight in WEIGHTS.items()]
+        return np.sum(weighted, axis=0) - MISREAD * self.misread
 
 
 def weigh(passage: Passage, index: SkillIndex, boilerplate: Rows) -> Evidence:
     cosines = np.vstack([passage.vector, passage.span_vectors, passage.gloss_vectors]) @ index.centres.T
-    whole, by_span, by_gloss = np.split(cosines, [1, 1 + len(passage.spans)])
+    own, by_gloss = np.split(cosines, [1 + len(passage.spans)])
+    whole, by_span = own[:1], own[1:]
     gloss = (by_gloss if len(by_gloss) else whole).max(axis=0)
     wording = index.worded(passage.text)
     rough = by_span.max(axis=0) + 0.5 * whole[0] + 0.3 * gloss + 0.2 * wording
     skills = np.sort(np.argpartition(-rough, min(SHORTLIST, len(rough)) - 1)[:SHORTLIST])
-    similar = (by_span[:, skills] + index.nearest_labels(passage.span_vectors, skills)) / 2
-    claims = _claims(similar, passage.spans)
+    similar = (own[:, skills] + index.nearest_labels(np.vstack([passage.vector, passage.span_vectors]), skills)) / 2
+    claims = _claims(similar[1:], passage.spans)
     best = claims.argmax(axis=0)
     terms = {
         "span": claims.max(axis=0),
-        "passage": whole[0, skills],
+        "passage": similar[0],
         "theme": by_span[:, skills].mean(axis=0),
         "wording": wording[skills],
         "gloss": gloss[skills],
         "breadth": index.breadth[skills],
+        "few labels": index.few_labels[skills] - index.few_labels.mean(),
         "boilerplate": (passage.span_vectors @ boilerplate.T).max(axis=1)[best],
         "length": np.full(len(skills), np.log(len(passage.spans))),
         "constant": np.ones(len(skills)),
     }
-    return Evidence(skills, [passage.spans[number] for number in best.tolist()], terms)
+    misread = np.isin(index.languages[skills], mere_adjectives(passage.text))
+    return Evidence(skills, [passage.spans[number] for number in best.tolist()], terms, misread)
 
 
 def _claims(similar: Rows, spans: list[str]) -> np.ndarray:

@@ -1,5 +1,6 @@
 """A taxonomy's skills as arrays: all that linking needs of them, in a form that is read in a moment."""
 
+import hashlib
 import json
 import re
 from collections import Counter
@@ -11,9 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..vectors import Vectors, unit
+from .languages import language_taught
 from .wording import root_codes
 
-FORMAT = "1"
+# Raise this with any change to the arrays or to how they are weighed: indexes and stored links are then made again.
+FORMAT = "3"
 FEW_LABELS = 3
 QUALIFIER = re.compile(r"(?<=\S)\s+\(.*\)$")
 Rows = NDArray[np.float32]
@@ -40,7 +43,7 @@ def build_index(
     skills: Sequence[Described], needs: Sequence[tuple[str, str]], vectors: Vectors, task: str
 ) -> dict[str, np.ndarray]:
     """`needs` pairs occupations with the IRIs of their skills."""
-    names = [list(dict.fromkeys((skill.label, _plain(skill.label), *skill.alt_labels))) for skill in skills]
+    names = [list(dict.fromkeys((skill.label, plain(skill.label), *skill.alt_labels))) for skill in skills]
     descriptions = {
         number: skill.description
         for number, skill in enumerate(skills)
@@ -58,7 +61,10 @@ def build_index(
     labels /= np.linalg.norm(labels, axis=1, keepdims=True)
     return {
         "entries": np.frombuffer(json.dumps([(skill.iri, skill.label) for skill in skills]).encode(), np.uint8),
+        "digest": np.array(hashlib.sha256(repr((FORMAT, skills, needs)).encode()).hexdigest()),
         "mean": mean,
+        "languages": np.array([language_taught(skill.label) for skill in skills]),
+        "few_labels": np.array([len(skill.alt_labels) < FEW_LABELS for skill in skills]),
         "centres": centres,
         "labels": labels.astype(np.float16),
         "label_starts": starts,
@@ -67,7 +73,7 @@ def build_index(
     }
 
 
-def _plain(label: str) -> str:
+def plain(label: str) -> str:
     """An ad says "Java", and not "Java (computer programming)"."""
     return QUALIFIER.sub("", label)
 
@@ -91,7 +97,7 @@ def _roots(skills: Sequence[Described]) -> dict[str, np.ndarray]:
     frequency = Counter(
         root for skill in skills for root in root_codes(" ; ".join((skill.label, *skill.alt_labels, skill.description)))
     )
-    pairs = [(number, root) for number, skill in enumerate(skills) for root in sorted(root_codes(_plain(skill.label)))]
+    pairs = [(number, root) for number, skill in enumerate(skills) for root in sorted(root_codes(plain(skill.label)))]
     owners, roots = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
     rarity = np.log((len(skills) + 1) / np.array([frequency[root] for root in roots.tolist()]))
     return {"root_owners": owners, "roots": roots, "root_shares": rarity / np.bincount(owners, rarity)[owners]}
@@ -101,7 +107,8 @@ class SkillIndex:
     def __init__(self, arrays: Mapping[str, np.ndarray]) -> None:
         self._arrays = arrays
         self.centres: Rows = arrays["centres"]
-        self.breadth = arrays["breadth"]
+        self.languages = arrays["languages"]
+        self.breadth, self.few_labels, self.digest = arrays["breadth"], arrays["few_labels"], str(arrays["digest"])
 
     @cached_property
     def entries(self) -> list[Entry]:

@@ -1,5 +1,6 @@
 """Ranks a taxonomy's skills for texts."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
@@ -11,6 +12,7 @@ from ..glossary import Glossary
 from ..vectors import Progress, Vectors, silent
 from .evidence import BOILERPLATE, Evidence, Passage, weigh
 from .index import Rows, SkillIndex
+from .reranker import RERANKED, Reranker
 from .wording import passages_of, spans_of
 
 FITS_FROM = 0.15
@@ -32,18 +34,26 @@ class Match(NamedTuple):
         return self.score >= FITS_FROM
 
 
+class Claim(NamedTuple):
+    log_odds: float
+    span: str
+    passage: str
+
+
 class Linker:
     """A text's matches depend on no other text, and nothing of it is written to disk."""
 
     def __init__(self, index: SkillIndex, vectors: Vectors, glossary: Glossary) -> None:
         self.index, self._vectors, self._glossary = index, vectors, glossary
 
-    def link(self, texts: Sequence[str], top: int = 5, progress: Progress = silent) -> list[list[Match]]:
+    def link(
+        self, texts: Sequence[str], top: int = 5, progress: Progress = silent, reranker: Reranker | None = None
+    ) -> list[list[Match]]:
         """The `top` skills of each text, best first; 0 gives all. A text of several passages has the best of each."""
         found = []
         for weighed in self.evidence(texts):
             progress(TASK, len(found), len(texts))
-            found.append(self._ranked(weighed, top))
+            found.append(self._ranked(weighed, top, reranker))
         progress(TASK, len(texts), len(texts))
         return found
 
@@ -62,28 +72,46 @@ class Linker:
                 passages = (self._passage(text, spans[text], known) for text in own)
                 yield [(passage, weigh(passage, self.index, self._boilerplate)) for passage in passages]
 
+    @property
+    def fingerprint(self) -> str:
+        """Of all that a text's matches rest on, but for its glosses."""
+        return f"{self.index.digest} {self._vectors.file.stem}"
+
+    def glosses(self, text: str) -> list[list[str]]:
+        return [self._glosses(spans_of(passage)) for passage in passages_of(text)]
+
+    def _glosses(self, spans: list[str]) -> list[str]:
+        return sorted({f"{skill.label}: {skill.gloss}" for skill in map(self._glossary.find, spans) if skill})
+
     @cached_property
     def _boilerplate(self) -> Rows:
         return self.index.centred(self._vectors.of(BOILERPLATE))
 
     def _passage(self, text: str, spans: list[str], known: dict[str, Rows]) -> Passage:
-        named = filter(None, map(self._glossary.find, spans))
-        glosses = sorted({f"{skill.label}: {skill.gloss}" for skill in named})
+        glosses = self._glosses(spans)
         if missing := [gloss for gloss in glosses if gloss not in known]:
             known.update(zip(missing, self.index.centred(self._vectors.passing(missing))))
         gloss_vectors = np.array([known[gloss] for gloss in glosses], np.float32).reshape(-1, len(known[text]))
         return Passage(text, spans, known[text], np.array([known[span.lower()] for span in spans]), gloss_vectors)
 
-    def _ranked(self, weighed: list[tuple[Passage, Evidence]], top: int) -> list[Match]:
-        """Skills that no passage shortlisted follow with a score of 0, the nearest first."""
-        best: dict[int, tuple[float, str]] = {}
-        for _, evidence in weighed:
-            scores = 1 / (1 + np.exp(-evidence.log_odds()))
-            for skill, score, span in zip(evidence.skills.tolist(), scores.tolist(), evidence.spans):
-                if skill not in best or score > best[skill][0]:
-                    best[skill] = score, span
-        order = sorted(best, key=lambda skill: (-best[skill][0], skill))
+    def _ranked(self, weighed: list[tuple[Passage, Evidence]], top: int, reranker: Reranker | None) -> list[Match]:
+        """A reranker moves skills among the best scores. Skills on no shortlist follow at 0, the nearest first."""
+        best: dict[int, Claim] = {}
+        for passage, evidence in weighed:
+            for skill, log_odds, span in zip(evidence.skills.tolist(), evidence.log_odds().tolist(), evidence.spans):
+                if skill not in best or log_odds > best[skill].log_odds:
+                    best[skill] = Claim(log_odds, span, passage.text)
+        order = sorted(best, key=lambda skill: (-best[skill].log_odds, skill))
+        log_odds, entries = [best[skill].log_odds for skill in order], self.index.entries
+        if reranker and (head := order[:RERANKED]):
+            labels, passages = [entries[skill].label for skill in head], [best[skill].passage for skill in head]
+            order[:RERANKED] = [head[place] for place in reranker.order(labels, passages, log_odds[:RERANKED])]
+        matches = [
+            Match(*entries[skill], 1 / (1 + math.exp(-odds)), best[skill].span)
+            for skill, odds in zip(order[: top or None], log_odds)
+        ]
         if weighed and not 0 < top <= len(order):
             nearness = self.index.centres @ np.sum([passage.vector for passage, _ in weighed], axis=0)
-            order += [skill for skill in np.argsort(-nearness, kind="stable").tolist() if skill not in best]
-        return [Match(*self.index.entries[skill], *best.get(skill, (0.0, ""))) for skill in islice(order, top or None)]
+            rest = (skill for skill in np.argsort(-nearness, kind="stable").tolist() if skill not in best)
+            matches += [Match(*entries[skill], 0.0, "") for skill in islice(rest, top - len(order) if top else None)]
+        return matches

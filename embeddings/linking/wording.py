@@ -1,8 +1,9 @@
 """A text cut into passages, and a passage into the short spans that might each name a skill."""
 
+import math
 import re
 import zlib
-from itertools import pairwise
+from itertools import chain
 
 from ..course_text import SENTENCE_END
 from ..phrases import ROOT_LETTERS, words
@@ -16,23 +17,47 @@ FUNCTION_WORDS = frozenset(
     à au aux avec avez ce ces cette d dans de des du en est et êtes l la le les leur leurs nos notre nous ou par pour qu que
     qui sa ses sont sur un une vos votre vous""".split()  # noqa: SIM905
 )
+LOOK_ALIKE_VERB = r"(?:(?-i:excels?|go|react)|^excel)(?= (?:at|in|to)\b)"
 TOKEN = re.compile(
-    r"(?P<stop><[^<>\s]+>|[,;:()\[\]•*|]|[.?!](?=\s|$))|\b(?:[dl]|qu)(?=['’]\w)|(?<!\w)\.net\b"
+    rf"(?P<stop><[^<>\s]+>|[,;:()\[\]•*|]|[.?!](?=\s|$)|{LOOK_ALIKE_VERB})|\b(?:[dl]|qu)(?=['’]\w)|(?<!\w)\.net\b"
     r"|[^\W_]+(?:['’.&][^\W_]+)*(?:\+\+|#)?",
+    re.I,
+)
+COURSE_FRAME = re.compile(
+    r"\b(?:(?:th(?:is|e) )?(?:course|class(?= \w+s\b)|seminar)s?|students?(?: will)?(?: learn)?|lectures?|quarters?|semesters?"
+    r"|(?:special |selected )?topics(?: (?:may |will )?include)?|(?:an? )?(?:introduction|overview|continuation|survey(?= of))"
+    r"|introduces|emphasis|explores|examines|covers|focuses|provides)\b",
     re.I,
 )
 
 
+def without_course_frame(description: str) -> str:
+    """That a course has lectures and topics does not mean that it teaches lecturing."""
+    return COURSE_FRAME.sub(";", description)
+
+
 def passages_of(text: str) -> list[str]:
-    """A passage is a line, or a sentence of a long line, or an equal part of a long sentence."""
+    """A passage is a line, or as many whole sentences of a long line as fit, or an equal part of a long sentence."""
     found = []
     for line in text.splitlines():
-        for sentence in SENTENCE_END.split(line) if len(line.split()) > PASSAGE_WORDS else [line]:
-            own = sentence.split()
-            parts = len(own) // PASSAGE_WORDS + 1
-            cuts = [len(own) * part // parts for part in range(parts + 1)]
-            found += [" ".join(own[start:end]) for start, end in pairwise(cuts) if end > start]
+        passages: list[list[str]] = []
+        for part in (
+            chain.from_iterable(map(_parts, SENTENCE_END.split(line)))
+            if len(line.split()) > PASSAGE_WORDS
+            else [line.split()]
+        ):
+            if passages and len(passages[-1]) + len(part) <= PASSAGE_WORDS:
+                passages[-1] += part
+            else:
+                passages.append(part)
+        found += [" ".join(passage) for passage in passages if passage]
     return found
+
+
+def _parts(sentence: str) -> list[list[str]]:
+    own = sentence.split()
+    count = math.ceil(len(own) / PASSAGE_WORDS)
+    return [own[len(own) * part // count : len(own) * (part + 1) // count] for part in range(count)]
 
 
 def spans_of(passage: str) -> list[str]:

@@ -2,6 +2,8 @@
 
 from ...embeddings.linking.index import FORMAT, SkillIndex, build_index
 from ...embeddings.linking.linker import Linker
+from ...embeddings.linking.reranker import Reranker
+from ...embeddings.vectors import Vectors
 from ...errors import NotFoundError
 from ...loaders.taxonomies.schemes import SCHEMES
 from ..arrays import Arrays, cached_arrays
@@ -42,3 +44,8 @@ def linker(reader: Reader, scheme: str, language: str = ENGLISH) -> Linker:
     key = f"{FORMAT} {reading.version(reader, scheme)}"
     index = SkillIndex(cached_arrays(reader, f"{scheme}-skill-index-{language}", key, build))
     return Linker(index, reader.public_vectors, reader.glossary)
+
+
+@remembered
+def second_opinion(reader: Reader, model: str | None) -> Reranker | None:
+    return Reranker(Vectors(reader.root / "vectors", model)) if model else None

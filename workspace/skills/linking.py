@@ -7,7 +7,7 @@ from ...loaders.sheets import clean
 from ...loaders.taxonomies.schemes import SCHEMES
 from ..answer import Answer
 from ..reader import Reader
-from .linkers import linker, scheme_with_skills
+from .linkers import linker, scheme_with_skills, second_opinion
 
 MAX_CHARACTERS = 20_000
 MAX_ROWS = 2_000_000
@@ -23,7 +23,9 @@ def cleaned(texts: Sequence[str]) -> list[str]:
     return [clean(text.encode(errors="replace").decode()) for text in texts]
 
 
-def link_texts(reader: Reader, texts: Sequence[str], scheme: str | None, language: str, top: int) -> Answer:
+def link_texts(
+    reader: Reader, texts: Sequence[str], scheme: str | None, language: str, top: int, reranker: str | None
+) -> Answer:
     if top < 0:
         raise InputError("top is a number of rows per text, or 0 for all.")
     queries, scheme = cleaned(texts), scheme_with_skills(reader, scheme)
@@ -31,7 +33,7 @@ def link_texts(reader: Reader, texts: Sequence[str], scheme: str | None, languag
     skills = len(ranker.index.centres)
     if (rows := len(texts) * min(top or skills, skills)) > MAX_ROWS:
         raise InputError(f"That would be {rows:,} rows, and the limit is {MAX_ROWS:,}. Give a smaller --top.")
-    found = ranker.link(queries, top, reader.progress)
+    found = ranker.link(queries, top, reader.progress, second_opinion(reader, reranker))
     unmatched = sum(not matches[0].fits for matches in found)
     which = "this text" if len(texts) == 1 else f"{unmatched:,} of the {len(texts):,} texts"
     return Answer(
