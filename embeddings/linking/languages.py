@@ -12,9 +12,12 @@ NAMES = (
 )
 AS_A_SKILL = re.compile(rf"\b({NAMES})(?: language)?$", re.I)
 MENTION = re.compile(rf"\b({NAMES})\b(?=(?: (?:and|or) (?:{NAMES}))?[ -](\w+)|)", re.I)
+OF_A_DEMAND = frozenset(
+    ("knowledge", "required", "preferred", "essential", "mandatory", "needed", "necessary", "desirable", "beneficial")
+)
 OF_LANGUAGE = re.compile(
     r"language|lingu|speak|spoke|fluen|\bwrit|\boral|verbal|gramma|vocabular|conversation|communicat|mother tongue|translat"
-    r"|proficien|\b(?:native|elementary|intermediate|beginning|advanced|level|skills|required|preferred|essential|[ABC][12])\b",
+    r"|proficien|\b(?:native|elementary|intermediate|beginning|advanced|level|good|excellent|skills|[ABC][12])\b",
     re.I,
 )
 
@@ -27,8 +30,13 @@ def language_taught(label: str) -> str:
 
 def mere_adjectives(passage: str) -> list[str]:
     """The names of languages that only ever qualify another word, in a passage that does not speak of language."""
-    if OF_LANGUAGE.search(passage):
-        return []
-    mentions = [(name.lower(), following.lower()) for name, following in MENTION.findall(passage)]
-    alone = {name for name, after in mentions if not after or after in FUNCTION_WORDS or re.fullmatch(NAMES, after)}
-    return sorted({name for name, _ in mentions} - alone)
+    mentions = [(name.lower(), after.lower()) for name, after in MENTION.findall(passage)]
+    spoken_of = bool(OF_LANGUAGE.search(passage))
+    meant = {
+        name for name, after in mentions if not after.startswith("america") and (spoken_of or _stands_alone(after))
+    }
+    return sorted({name for name, _ in mentions} - meant)
+
+
+def _stands_alone(following: str) -> bool:
+    return following in FUNCTION_WORDS or following in OF_A_DEMAND or bool(re.fullmatch(f"{NAMES}|", following))
