@@ -12,7 +12,7 @@ SHORTLIST = 200
 SHARPNESS = 20
 RIVALRY = 0.14
 LONE_WORD = 0.1
-MISREAD = 4.0
+MISREAD = 6.0
 # What job ads say besides skills. Model-written.
 BOILERPLATE = (
     *("pay and salary", "holiday and paid leave", "pension and insurance benefits", "perks for employees"),
@@ -32,7 +32,7 @@ WEIGHTS = {
     "few labels": 1.1,
     "boilerplate": -1.4,
     "length": 0.21,
-    "constant": -9.12,
+    "constant": -9.22,
 }
 
 
@@ -77,7 +77,7 @@ def weigh(passage: Passage, index: SkillIndex, boilerplate: Rows) -> Evidence:
         "wording": wording[skills],
         "gloss": gloss[skills],
         "breadth": index.breadth[skills],
-        "few labels": index.few_labels[skills] - index.few_labels.mean(),
+        "few labels": index.few_labels[skills],
         "boilerplate": (passage.span_vectors @ boilerplate.T).max(axis=1)[best],
         "length": np.full(len(skills), np.log(len(passage.spans))),
         "constant": np.ones(len(skills)),

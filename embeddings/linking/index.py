@@ -18,6 +18,7 @@ from .wording import root_codes
 # Raise this with any change to the arrays or to how they are weighed: indexes and stored links are then made again.
 FORMAT = "3"
 FEW_LABELS = 3
+USUAL_BREADTH = 0.35
 QUALIFIER = re.compile(r"(?<=\S)\s+\(.*\)$")
 Rows = NDArray[np.float32]
 Numbers = NDArray[np.intp]
@@ -83,7 +84,7 @@ def _breadth(centres: np.ndarray, number_of: Mapping[str, int], needs: Sequence[
     from scipy.sparse import csr_array
 
     if not needs:
-        return np.zeros(len(centres))
+        return np.full(len(centres), USUAL_BREADTH)
     _, occupations = np.unique([occupation for occupation, _ in needs], return_inverse=True)
     places = (occupations, [number_of[skill] for _, skill in needs])
     graph = csr_array((np.ones(len(needs)), places), shape=(occupations.max() + 1, len(centres)))

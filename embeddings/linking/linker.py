@@ -107,11 +107,14 @@ class Linker:
             labels, passages = [entries[skill].label for skill in head], [best[skill].passage for skill in head]
             order[:RERANKED] = [head[place] for place in reranker.order(labels, passages, log_odds[:RERANKED])]
         matches = [
-            Match(*entries[skill], 1 / (1 + math.exp(-odds)), best[skill].span)
+            Match(entries[skill].iri, entries[skill].label, 1 / (1 + math.exp(-odds)), best[skill].span)
             for skill, odds in zip(order[: top or None], log_odds)
         ]
         if weighed and not 0 < top <= len(order):
             nearness = self.index.centres @ np.sum([passage.vector for passage, _ in weighed], axis=0)
             rest = (skill for skill in np.argsort(-nearness, kind="stable").tolist() if skill not in best)
-            matches += [Match(*entries[skill], 0.0, "") for skill in islice(rest, top - len(order) if top else None)]
+            matches += [
+                Match(entries[skill].iri, entries[skill].label, 0.0, "")
+                for skill in islice(rest, top - len(order) if top else None)
+            ]
         return matches
