@@ -16,6 +16,7 @@ SKILLS = {
     "draw": ("drawing", "sketching", "Making pictures in pencil or ink."),
     "german": ("German", "", "The German language."),
     "politics": ("politics", "political systems", "How states are governed."),
+    "cad": ("Northern Widget Holdings parts modeller FizzCAD", "", ""),
     "lecture": ("give lectures", "lecture to students\nhold a lecture\nteach a course", ""),
 }
 FRENCH = {"weld": ("souder l'acier", "", ""), "bake": ("cuire le pain", "", "")}

@@ -51,6 +51,10 @@ def test_a_word_counts_only_in_the_sense_of_the_skill(listed, text, skill, meant
     assert (skill in fitting(listed, text)) == meant
 
 
+def test_a_product_is_found_by_the_name_that_ends_its_label(listed):
+    assert fitting(listed, "Two years of FizzCAD") == {"cad"}
+
+
 def test_a_skill_at_the_end_of_a_long_text_is_found(listed):
     assert "weld" in fitting(
         listed, "The town lies on a river and is pleasant in summer. " * 60 + "You know TIG welding."
@@ -109,6 +113,7 @@ def test_refusals_name_their_cause(listed, college, tmp_path):
     assert "No taxonomy is loaded" in refusal(college, "skills", "link", AD)
     assert "load --rome" in refusal(listed, "skills", "link", AD, "--scheme", "ROME")
     assert 'no scheme "isco"' in refusal(listed, "skills", "link", AD, "--scheme", "isco")
+    assert "but in: en, fr" in refusal(listed, "skills", "link", AD, "--language", "de")
     assert "is empty" in refusal(listed, "skills", "link", " ")
     assert "limit is 20,000" in refusal(listed, "skills", "link", "weld " * 5000)
     assert "is empty" in refusal(listed, "skills", "link", "--input", write(tmp_path / "empty.txt", "\n"))
@@ -146,6 +151,7 @@ def test_a_bad_gold_file_is_refused(listed, tmp_path, text, cause):
 
 def test_names_with_punctuation_stay_whole():
     spans = spans_of("C++, C#, .NET, node.js or R&D (IT)")
+    assert "C" not in spans_of("Report to Building C")
     assert [span for span in spans if " " not in span] == ["C++", "C#", ".NET", "node.js", "R&D", "IT"]
 
 

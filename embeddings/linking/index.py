@@ -16,10 +16,11 @@ from .languages import language_taught
 from .wording import root_codes
 
 # Raise this with any change to the arrays or to how they are weighed: indexes and stored links are then made again.
-FORMAT = "3"
+FORMAT = "4"
 FEW_LABELS = 3
 USUAL_BREADTH = 0.35
 QUALIFIER = re.compile(r"(?<=\S)\s+\(.*\)$")
+COINED_ENDING = re.compile(r" (\w+[A-Z]\w+)(?: software)?$")
 Rows = NDArray[np.float32]
 Numbers = NDArray[np.intp]
 
@@ -44,7 +45,11 @@ def build_index(
     skills: Sequence[Described], needs: Sequence[tuple[str, str]], vectors: Vectors, task: str
 ) -> dict[str, np.ndarray]:
     """`needs` pairs occupations with the IRIs of their skills."""
-    names = [list(dict.fromkeys((skill.label, plain(skill.label), *skill.alt_labels))) for skill in skills]
+    short = _product_names(skills, Counter(skill for _, skill in needs))
+    names = [
+        list(dict.fromkeys((skill.label, short.get(skill.iri) or plain(skill.label), *skill.alt_labels)))
+        for skill in skills
+    ]
     descriptions = {
         number: skill.description
         for number, skill in enumerate(skills)
@@ -77,6 +82,16 @@ def build_index(
 def plain(label: str) -> str:
     """An ad says "Java", and not "Java (computer programming)"."""
     return QUALIFIER.sub("", label)
+
+
+def _product_names(skills: Sequence[Described], demand: Counter[str]) -> dict[str, str]:
+    """By IRI. "SQL" means "Structured query language SQL", of all labels that end so, if most occupations need that."""
+    taken, names = {name.casefold() for skill in skills for name in (plain(skill.label), *skill.alt_labels)}, {}
+    for skill in sorted(skills, key=lambda skill: -demand[skill.iri]):
+        if not skill.alt_labels and (found := COINED_ENDING.search(skill.label)) and found[1].casefold() not in taken:
+            taken.add(found[1].casefold())
+            names[skill.iri] = found[1]
+    return names
 
 
 def _breadth(centres: np.ndarray, number_of: Mapping[str, int], needs: Sequence[tuple[str, str]]) -> np.ndarray:

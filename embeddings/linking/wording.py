@@ -18,8 +18,10 @@ FUNCTION_WORDS = frozenset(
     qui sa ses sont sur un une vos votre vous""".split()  # noqa: SIM905
 )
 LOOK_ALIKE_VERB = r"(?:(?-i:excels?|go|react)|^excel)(?= (?:at|in|to)\b)"
+LETTERED = ("building", "block", "wing", "room", "suite", "grade", "class", "category", "type", "vitamin", "hepatitis")
+MERE_LETTER = rf"(?:{'|'.join(f'(?<={noun} )' for noun in LETTERED)})[a-z]\b(?![+#])"
 TOKEN = re.compile(
-    rf"(?P<stop><[^<>\s]+>|[,;:()\[\]•*|]|[.?!](?=\s|$)|{LOOK_ALIKE_VERB})|\b(?:[dl]|qu)(?=['’]\w)|(?<!\w)\.net\b"
+    rf"(?P<stop><[^<>\s]+>|[,;:()\[\]•*|]|[.?!](?=\s|$)|{LOOK_ALIKE_VERB}|{MERE_LETTER})|\b(?:[dl]|qu)(?=['’]\w)|(?<!\w)\.net\b"
     r"|[^\W_]+(?:['’.&][^\W_]+)*(?:\+\+|#)?",
     re.I,
 )

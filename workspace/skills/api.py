@@ -45,7 +45,7 @@ class Skills:
         """Store every course's links to the scheme's skills, and keep them current. False if that changed nothing."""
         from .courses import link_courses
 
-        return link_courses(self._workspace, scheme, language)
+        return link_courses(self._workspace, scheme, language.lower())
 
     def unlink_courses(self, scheme: str | None = None) -> bool:
         from .courses import link_courses

@@ -19,7 +19,7 @@ from .linkers import linker, scheme_with_skills
 def link_courses(workspace: Folder, scheme: str | None, language: str | None) -> bool:
     """With no language, it removes the links."""
     reader = workspace.reader()
-    chosen = _scheme(reader, scheme) if language is None else scheme_with_skills(reader, scheme)
+    chosen = _scheme(reader, scheme) if language is None else scheme_with_skills(reader, scheme, language)
     if language:
         linker(reader, chosen, language)
 

@@ -35,7 +35,7 @@ def evaluate_links(
     reader: Reader, paths: list[Path], scheme: str | None, language: str, reranker: str | None
 ) -> Answer:
     files = [(path, read_skill_gold(path)) for path in paths]
-    ranker = linker(reader, scheme_with_skills(reader, scheme), language)
+    ranker = linker(reader, scheme_with_skills(reader, scheme, language), language)
     rows, notes = [], []
     for path, (gold, unknown) in [(path, gold_skills(ranker, named, path.name)) for path, named in files]:
         found = ranker.link(cleaned(list(gold)), DEEPEST_RANK, reader.progress, second_opinion(reader, reranker))

@@ -14,7 +14,7 @@ from ..taxonomies.reading import ENGLISH, remembered
 BY_PREFERENCE = ("esco", "rome", "onet", "occo")
 
 
-def scheme_with_skills(reader: Reader, name: str | None = None) -> str:
+def scheme_with_skills(reader: Reader, name: str | None = None, language: str = ENGLISH) -> str:
     """The named scheme, or else the first that is loaded."""
     loaded = [scheme for scheme in BY_PREFERENCE if scheme in reading.schemes(reader)]
     scheme = name.lower().replace("*", "") if name else next(iter(loaded), "")
@@ -23,13 +23,21 @@ def scheme_with_skills(reader: Reader, name: str | None = None) -> str:
     if scheme not in loaded:
         missing = f"{SCHEMES[scheme].label} is not loaded" if scheme else "No taxonomy is loaded"
         raise NotFoundError(f"{missing}. Load it with: competrace load --{scheme or 'esco'} FILE")
+    _require_language(reader, scheme, language)
     return scheme
+
+
+def _require_language(reader: Reader, scheme: str, language: str) -> None:
+    """English, the default, stands for whatever there is."""
+    loaded = reading.languages(reader, scheme)
+    if language.lower() not in (ENGLISH, *loaded):
+        raise NotFoundError(f'{SCHEMES[scheme].label} is not loaded in "{language}", but in: {", ".join(loaded)}.')
 
 
 @remembered
 def linker(reader: Reader, scheme: str, language: str = ENGLISH) -> Linker:
     """The first call encodes the scheme's skills, which takes minutes."""
-    language = reading.best_language(reading.languages(reader, scheme), language)
+    language = reading.best_language(reading.languages(reader, scheme), language.lower())
 
     def build() -> Arrays:
         label = SCHEMES[scheme].label

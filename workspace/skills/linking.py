@@ -28,7 +28,7 @@ def link_texts(
 ) -> Answer:
     if top < 0:
         raise InputError("top is a number of rows per text, or 0 for all.")
-    queries, scheme = cleaned(texts), scheme_with_skills(reader, scheme)
+    queries, scheme = cleaned(texts), scheme_with_skills(reader, scheme, language)
     ranker = linker(reader, scheme, language)
     skills = len(ranker.index.centres)
     if (rows := len(texts) * min(top or skills, skills)) > MAX_ROWS:
