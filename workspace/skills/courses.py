@@ -10,7 +10,7 @@ from ..answer import Answer
 from ..derive.course_skills import linked_schemes, request_links
 from ..derive.pipeline import Changes
 from ..folder import Folder
-from ..lookup import _not_found
+from ..lookup import not_found
 from ..reader import Reader
 from ..taxonomies import reading
 from .linkers import linker, scheme_with_skills
@@ -65,5 +65,5 @@ def _find(known: dict[Iri, reading.Concept], name: str) -> list[Iri]:
         iri for iri, skill in known.items() if folded in map(str.casefold, (plain(skill.label), *skill.alt_labels))
     ]
     if not found:
-        raise _not_found("skill", name, (skill.label for skill in known.values()), "esco")
+        raise not_found("skill", name, (skill.label for skill in known.values()), "esco")
     return found
