@@ -48,6 +48,7 @@ FEMININE_ENDING = re.compile(
     r"(?<=\w{3})(?:\((?:e|se|euse|ne|ère|ere|rice|trice|ve|fe|le|in|a)\)|(?:[·*:]|/-?)(?:e|se|euse|ne|ère|rice|trice|ve|in|a)\b)"
 )
 SAID_TWICE = re.compile(r"^(.+?) ?(?:/| or) ?\1$")
+PLURAL = re.compile(r"\b(\w{2,}(?:[eo]r|ist|[ia]an|[ae]nt|tect|erk|urse|tive|anic|ide|ook|ney))s(?=$|/| and | of )")
 DIRECTION = r"(?:(?:north|south|east|west|central|greater)\s)*"
 
 
@@ -105,6 +106,7 @@ def _trimmed(piece: str) -> str:
 
 def _spelt_out(piece: str) -> str:
     piece = re.sub(r"\b(database|network|systems?|sys|linux|salesforce) admin\b", r"\1 administrator", piece)
+    piece = PLURAL.sub(r"\1", piece)
     piece = re.sub(r"(?<=\w )tech$", "technician", piece)
     return re.sub(rf"({WORD.pattern})(?:\.(?=\s|$))?", lambda word: _abbreviations().get(word[1], word[1]), piece)
 

@@ -28,17 +28,16 @@ class Placing(NamedTuple):
     scores: Floats
     names: np.ndarray
 
-    @property
-    def shares(self) -> Floats:
+    def shares(self, temperature: float = TEMPERATURE) -> Floats:
         """How each title divides among its shortlist."""
         scores = self.scores[:, :SHORTLIST]
-        odds = np.exp((scores - scores[:, :1]) / TEMPERATURE)
+        odds = np.exp((scores - scores[:, :1]) / temperature)
         return odds / odds.sum(axis=1, keepdims=True)
 
     @property
     def unsure(self) -> np.ndarray:
         """The best occupation is far, or others are nearly as close."""
-        return (self.scores[:, 0] < SURE_SCORE) | (self.shares[:, 0] < SURE_SHARE)
+        return (self.scores[:, 0] < SURE_SCORE) | (self.shares()[:, 0] < SURE_SHARE)
 
 
 class OccupationIndex:

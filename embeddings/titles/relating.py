@@ -11,10 +11,11 @@ from .wording import Terms, letter_runs
 
 GRAPH_SHARE, SPELLING_SHARE = 0.45, 0.15
 NEIGHBOURS, NEIGHBOUR_PULL, UNRELATED = 10, 0.2, 0.2
+SPREAD = 0.06
 LEAST = -0.2
 SMOOTHED_UP_TO = 10_000
 ROWS_AT_ONCE = 512
-SYNONYM_DISCOUNT, CROWD = 0.25, 6
+SYNONYM_DISCOUNT, CROWD = 0.35, 6
 
 
 def relate(vectors: np.ndarray, placings: Sequence[tuple[OccupationIndex, Placing]]) -> Floats:
@@ -22,7 +23,9 @@ def relate(vectors: np.ndarray, placings: Sequence[tuple[OccupationIndex, Placin
     if not placings:
         return unit32(vectors)
     meanings = placings[0][0].meanings(vectors) * (1 - GRAPH_SHARE) ** 0.5
-    profiles = (unit32(_mix(placing.occupations, placing.shares, index.profiles)) for index, placing in placings)
+    profiles = (
+        unit32(_mix(placing.occupations, placing.shares(SPREAD), index.profiles)) for index, placing in placings
+    )
     return np.hstack([meanings, *(own * (GRAPH_SHARE / len(placings)) ** 0.5 for own in profiles)])
 
 
@@ -75,5 +78,5 @@ def discount_synonyms(scores: Floats, owners: np.ndarray) -> Floats:
     _, starts, counts = np.unique(owners[named], return_index=True, return_counts=True)
     untied = scores[:, named] - np.arange(len(named)) * 1e-13
     follows = untied < np.maximum.reduceat(untied, starts, axis=1).repeat(counts, axis=1)
-    scores[:, named] *= 1 - follows * SYNONYM_DISCOUNT * np.minimum(1, (counts - 1) / CROWD).repeat(counts)
+    scores[:, named] *= 1 - follows * SYNONYM_DISCOUNT * ((counts - 2) / CROWD).clip(0, 1).repeat(counts)
     return scores

@@ -70,7 +70,8 @@ class Ranker:
 
     def __init__(self, reader: Reader, relater: Relater, titles: Sequence[str], *, keep: bool = False) -> None:
         self._relater = relater
-        texts, self._places = distinct([relater.read(title) for title in titles])
+        written, self._repeats = distinct([fold(title) for title in titles])
+        texts, self._places = distinct([relater.read(title) for title in written])
         if keep:
             basis = [*(index_key(reader, name, relater.encoder.public) for name in relater.schemes), *texts]
             key = hashlib.sha256("\n".join([relater.encoder.public.file.stem, *basis]).encode()).hexdigest()
@@ -81,7 +82,7 @@ class Ranker:
                 arrays["owners"] = np.array(list(map(relater.indexes[0].owner_of, texts)))
         self._list = TitleList(texts, arrays["vectors"], arrays["accompanied"])
         self._owners = arrays["owners"]
-        self._written = np.array([hash(fold(title)) for title in titles])
+        self._columns = {title: column for column, title in enumerate(written)}
 
     def ranked(self, queries: Sequence[str], count: int) -> Iterator[tuple[np.ndarray, Floats]]:
         """For each query, the places in the list of its `count` most related titles, and their scores."""
@@ -89,8 +90,11 @@ class Ranker:
             block = queries[start : start + ROWS_AT_ONCE]
             texts = [self._relater.read(query) for query in block]
             scores = self._list.scores(texts, self._relater.place(texts, self._relater.encoder.asked)[0])
-            scores = discount_synonyms(scores[:, self._places], self._owners[self._places])
-            scores[np.array([[hash(fold(query))] for query in block]) != self._written] *= OTHERWISE_WRITTEN
+            scores = scores[:, self._places] * OTHERWISE_WRITTEN
+            for row, query in enumerate(block):
+                if (itself := self._columns.get(fold(query))) is not None:
+                    scores[row, itself] = 1
+            scores = discount_synonyms(scores, self._owners[self._places])[:, self._repeats]
             best = best_of(scores, count)
             yield from zip(best, np.take_along_axis(scores, best, axis=1))
 
