@@ -47,7 +47,9 @@ NOT_A_PERSON = re.compile(
 
 
 def without_contacts(text: str) -> str:
-    mailboxes = {re.sub(r"[\W\d_]", "", found[1].casefold()) for found in EMAIL.finditer(text)} if MAIL.search(text) else ()
+    mailboxes = (
+        {re.sub(r"[\W\d_]", "", found[1].casefold()) for found in EMAIL.finditer(text)} if MAIL.search(text) else ()
+    )
     text = PHONE.sub(REMOVED, ANNOUNCED_PHONE.sub(rf"\1{REMOVED}", EMAIL.sub(REMOVED, text) if mailboxes else text))
     names = {found[2] for found in INTRODUCED.finditer(text)}
     if REMOVED in text:
@@ -60,4 +62,6 @@ def without_contacts(text: str) -> str:
 
 def _owns_one_of(mailboxes: Collection[str], name: str) -> bool:
     first, *_, last = re.sub(r"[^\w ]", "", name.casefold()).split()
-    return any(box in mailboxes for box in (first + last, first[0] + last, last + first[0], first + last[0], last + first))
+    return any(
+        box in mailboxes for box in (first + last, first[0] + last, last + first[0], first + last[0], last + first)
+    )

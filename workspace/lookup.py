@@ -7,6 +7,7 @@ from ..errors import NotFoundError
 from ..loaders.sheets import clean
 from ..loaders.transcripts import student_iri
 from ..store.terms import Iri, mint
+from .ads.stored import posting_target
 from .demands import posting_target_iri
 from .derive.job_types import job_type_iri
 from .reader import Reader, Target
@@ -37,16 +38,8 @@ def find_target(reader: Reader, name: str, language: str = "en") -> Target:
         reader.view,
         (iri for iri in stored_digests(reader.view, "postings") if iri.lower() == named.lower()),
     )
-    for iri, posting in postings.items():
-        name = posting.identifier
-        if found := next((target for target in reader.targets if target.posting == iri), None):
-            return found
-        own = reader.view.records("market", [iri])[iri].all("jobType")
-        job_type = min(
-            (target for target in reader.targets if target.iri in own),
-            key=lambda target: (-target.postings, target.iri),
-        )
-        return Target(posting_target_iri(name), name, posting.title or job_type.label, 1, False, job_type.iri, iri)
+    for posting in postings.values():
+        return posting_target(reader, posting)
     from .taxonomies.names import find_occupation, occupation_labels
 
     if found := find_occupation(reader, name, language):

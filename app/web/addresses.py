@@ -13,6 +13,7 @@ SEGMENT = r"(?:[A-Za-z0-9_.-]|~[0-9A-F]{2})+"
 FOLDERS = {
     f"{BASE}/id/student/": "/students/",
     f"{BASE}/id/target/": "/targets/",
+    f"{BASE}/id/posting/": "/postings/",
     f"{BASE}/id/course/": "/courses/",
     f"{BASE}/id/skill/": "/skills/unlisted/",
     PREFIXES["skill"]: "/skills/",

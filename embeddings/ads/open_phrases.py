@@ -52,7 +52,9 @@ def open_phrases(setting: Setting, known: Sequence[Match]) -> Iterator[Found]:
         for item in _items(setting, match.last + 2)
         if all(not word.text.islower() for word in words[item[0] : item[1] + 1])
     }
-    for first, last in sorted(items | beside_tools | set(_named_before(words)) | set(_performed(words)) | set(_between_commas(setting))):
+    for first, last in sorted(
+        items | beside_tools | set(_named_before(words)) | set(_performed(words)) | set(_between_commas(setting))
+    ):
         if taken.isdisjoint(range(first, last + 1)) and (phrase := _trimmed(words[first : last + 1])):
             start, end = phrase[0].start, phrase[-1].end
             name = setting.text[start:end]
@@ -63,7 +65,9 @@ def _between_commas(setting: Setting) -> Iterator[tuple[int, int]]:
     """Short items further down a list of what is asked for, past a long one."""
     words = setting.words
     for first, word in enumerate(words):
-        opens = words.at(first - 1).text == "," or (words.at(first - 1).folded in JOINERS and words.at(first - 2).text == ",")
+        opens = words.at(first - 1).text == "," or (
+            words.at(first - 1).folded in JOINERS and words.at(first - 2).text == ","
+        )
         if opens and setting.cue_ends and word.start > setting.cue_ends[0] and not word.is_verb:
             last = first - 1
             while words.at(last + 1).is_content:
