@@ -5,7 +5,7 @@ from commands import json_rows, refusal, run
 from competrace import Workspace
 from competrace.embeddings.linking.linker import Linker
 from contents import quads
-from small_college import COURSES, files
+from small_college import COURSES, files, write
 from small_skill_list import BASE, SKILLS, release
 
 HEADER = COURSES.partition("\n")[0]
@@ -70,6 +70,14 @@ def test_a_load_links_the_changed_course_alone_and_equals_linking_afresh(linked,
     assert not any("course-skills" in quad for quad in quads(linked))
     linked.skills.link_courses()
     assert quads(linked) == kept_current
+
+
+def test_a_glossary_edit_links_again_the_courses_that_name_the_entry(linked, tmp_path, texts_linked):
+    gloss, before = linked.reader().glossary.find("Pharmacology").gloss, linked.skills.courses("pharmacology")
+    edited = linked.ontology.export(glossary=True).decode().replace(gloss, "The study of medicines.")
+    linked.ontology.apply(write(tmp_path / "glossary.ttl", edited))
+    assert [text.partition(".")[0] for text in texts_linked] == ["Pharmacology"]
+    assert linked.skills.courses("pharmacology") != before
 
 
 def test_links_go_with_their_course(linked, tmp_path):
