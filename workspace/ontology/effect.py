@@ -1,6 +1,6 @@
 """What an edit does: the axioms that differ, the courses and students that move, and the decisions that it affects."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -120,14 +120,17 @@ def effect_of(revision: Revision, before: Positions, after: Positions, view: Vie
     return Effect(**answers, notes=list(revision.notes))
 
 
-def _moved_courses(before: Positions, after: Positions, present: dict[Iri, Iri]) -> Iterator[Sequence[Any]]:
-    """A course moves to another domain, or with its domain to another group or category. A new name is no move."""
-    for iri in sorted(before.courses.keys() & after.courses.keys()):
+def _moved_courses(before: Positions, after: Positions, present: dict[Iri, Iri]) -> list[Sequence[Any]]:
+    """Those that enter another domain, then those whose domain has moved. A new name is no move."""
+    moved = []
+    for iri in before.courses.keys() & after.courses.keys():
         was, (now, code, title, institution) = before.courses[iri][0], after.courses[iri]
         differing = [present.get(old.iri, old.iri) != new.iri for old, new in zip(was, now)]
         if any(differing):
-            old, new = (" < ".join(node.label for node in path[: differing.index(True) + 1]) for path in (was, now))
-            yield code, title, old, new, institution, iri
+            steps = differing.index(True) + 1
+            old, new = (" < ".join(node.label for node in path[:steps]) for path in (was, now))
+            moved.append((steps, iri, (code, title, old, new, institution, iri)))
+    return [row for *_, row in sorted(moved)]
 
 
 def _moved_students(before: Positions, after: Positions) -> list[Sequence[Any]]:

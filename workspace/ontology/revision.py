@@ -115,8 +115,8 @@ class Revision:
         for part, document in self.new.items():
             was, was_edited = documents.name_in_use(part), documents.is_edited(part)
             if (name := documents.keep(draft, part, document)) != was:
-                kept = f', and the {part} "{was}" is kept beside it' if was_edited else ""
-                self.notes.append(f'This goes by the name "{name}" in `competrace backbone list`{kept}.')
+                kept = f', beside "{was}"' if was_edited else ""
+                self.notes.append(f'This {part} is kept under the name "{name}"{kept}.')
         if self.new:
             install(draft, documents, self.new, changes)
 

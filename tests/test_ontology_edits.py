@@ -1,0 +1,139 @@
+"""What an accepted edit does, and how long it lasts."""
+
+import shutil
+
+import pytest
+from commands import json_rows, refusal, run
+from competrace.embeddings.onnx_encoder import OnnxEncoder
+from competrace.errors import InputError, ShapeError
+from competrace.loaders import ontology
+from competrace.store.terms import ct, describe, subject_of
+from competrace.workspace.derive.pipeline import Changes
+from competrace.workspace.ontology.amending import Amendment, amend_backbone, class_iri
+from contents import by, counts, fits, quads
+from protege import NO_COMPUTING, add, change, edited, move, rename
+from small_college import TRANSCRIPT_HEADER, files
+
+COMMENT = add(':Physics rdfs:comment "Mine."')
+
+
+def edit_of(workspace, folder, *updates, glossary=False):
+    return edited(folder / "edit.ttl", workspace.ontology.export(glossary=glossary), *updates)
+
+
+def test_a_diff_foretells_the_load_and_undo_takes_it_back(example, tmp_path):
+    path = edit_of(example, tmp_path, NO_COMPUTING, move(":Mathematics", ":TeachingSkills"))
+    generation, courses, ranks = example.generations.current(), example.courses(), example.rank("data scientist")
+    rows = json_rows(example, "backbone", "diff", path)
+    assert example.generations.current() == generation
+    assert {row["action"]: row["axiom"] for row in rows if row["action"] == "added"} == {
+        "added": "Mathematics SubClassOf 'Teaching Skills'"
+    }
+    assert "Students whose rank moves" in run(example, "load", "--ontology", path).stdout
+    moved = {
+        old["course"]
+        for old, new in zip(courses, example.courses())
+        if old["group"] != new["group"] or old["domain"] != new["domain"]
+    }
+    assert moved and moved == {row["course"] for row in rows if row["kind"] == "courses"}
+    before, after = by("student", ranks), by("student", example.rank("data scientist"))
+    students = [row for row in rows if row["kind"] == "students"]
+    assert {
+        (own["student"], own["rank_before"], own["rank_after"], own["fit_after"])
+        for own in students
+        if own["target"] == "Data Scientist"
+    } >= {
+        (name, before[name]["rank"], row["rank"], row["fit"])
+        for name, row in after.items()
+        if row["rank"] != before[name]["rank"]
+    }
+    sizes = [abs(row["rank_before"] - row["rank_after"]) for row in students]
+    assert sizes[0] > 0 and sizes == sorted(sizes, reverse=True)
+    assert not example.score()
+    assert "edit.ttl" in run(example, "undo").stdout
+    assert (example.rank("data scientist"), counts(example)["backbone"]) == (ranks, "default")
+
+
+@pytest.mark.parametrize(
+    ("update", "glossary", "text"),
+    [
+        (change(":Mathematics", "skos:definition", '"Sums."'), False, "Mathematics. Sums."),
+        (change("skill:sql", "skos:definition", '"Asking tables."'), True, "SQL: Asking tables."),
+    ],
+    ids=["backbone", "glossary"],
+)
+def test_only_the_changed_text_is_encoded_and_the_result_is_a_full_scoring(
+    college, tmp_path, monkeypatch, update, glossary, text
+):
+    encoded, encode = [], OnnxEncoder.encode
+    monkeypatch.setattr(OnnxEncoder, "encode", lambda self, texts: encoded.extend(texts) or encode(self, texts))
+    before = fits(college)
+    college.load(ontology=edit_of(college, tmp_path, update, glossary=glossary))
+    assert encoded and all(text.partition(" ")[2] in own for own in encoded)
+    assert fits(college) != before
+    assert not college.score()
+
+
+def test_a_class_with_a_new_iri_keeps_its_skills_and_its_scores(college, tmp_path):
+    before = fits(college)
+    path = edit_of(college, tmp_path, rename(":ComputersAndElectronics", ":Computing"))
+    assert college.ontology.apply(path).courses == []
+    assert fits(college) == pytest.approx(before)
+    assert college.reader().glossary.find("SQL").domain == class_iri("Computing")
+    assert not college.load(ontology=path).committed
+
+
+def test_an_edit_outlives_loads_upgrades_and_other_backbones(college, tmp_path, monkeypatch):
+    college.load(ontology=edit_of(college, tmp_path, COMMENT, NO_COMPUTING))
+    mine = college.ontology.export()
+    upgraded = shutil.copytree(ontology.FOLDER, tmp_path / "upgraded")
+    edited(upgraded / "backbone.ttl", (upgraded / "backbone.ttl").read_bytes(), move(":Physics", ":TeachingSkills"))
+    monkeypatch.setattr(ontology, "FOLDER", upgraded)
+    college.load(**files(tmp_path, transcripts=TRANSCRIPT_HEADER + "S4,Art,2023 Fall,ART 101,Drawing,3,B\n"))
+    assert (college.ontology.export(), len(college.reader().branches)) == (mine, 32)
+    state = quads(college)
+    assert "`competrace backbone use edited` brings them back" in run(college, "backbone", "use", "default").stdout
+    assert college.reader().branches[class_iri("Physics")].group.label == "Teaching Skills"
+    college.load(ontology=edit_of(college, tmp_path, add(':Design rdfs:comment "A second line of edits."')))
+    listed = {row["name"]: row["in_use"] for row in json_rows(college, "backbone", "list") if row["part"] == "backbone"}
+    assert listed == {"default": False, "paper": False, "edited": False, "edited-2": True}
+    college.ontology.use("edited")
+    assert {line for line in quads(college) ^ state if "edited-2" not in line} == set()
+    assert "default or paper or edited or edited-2" in refusal(college, "backbone", "use", "mine")
+
+
+def test_an_ontology_can_be_loaded_with_the_first_records(workspace, tmp_path):
+    path = edit_of(workspace, tmp_path, NO_COMPUTING)
+    workspace.load(ontology=path, **files(tmp_path, courses="code,title\nCS 101,Programming in Python\n"))
+    assert workspace.courses()[0]["domain"] not in (None, "Computers and Electronics")
+
+
+def test_an_amendment_keeps_the_engineers_annotations_and_passes_the_same_checks(college, tmp_path):
+    def amend(*amendments):
+        def edit(draft):
+            amend_backbone(draft, amendments, changes := Changes())
+            return changes
+
+        college.commit(lambda: "amended", edit=edit)
+
+    college.load(ontology=edit_of(college, tmp_path, COMMENT, add(':Physics rdfs:label "Physique"@fr')))
+    group, physics = class_iri("Lab skills"), class_iri("Physics")
+    with pytest.raises(InputError, match=r'"Lab skills" .* has no definition'):
+        amend(Amendment(group, class_iri("Business Work"), "Lab skills"))
+    amend(
+        Amendment(group, class_iri("Business Work"), "Lab skills", "Bench work."), Amendment(physics, group, "Forces")
+    )
+    assert [node.label for node in college.reader().branches[physics]] == ["Forces", "Lab skills", "Business Work"]
+    assert b'"Mine."' in college.ontology.export() and b'"Physique"@fr' in college.ontology.export()
+
+
+@pytest.mark.parametrize("wrong", [1.5, -0.5])
+def test_one_figure_out_of_range_is_found_among_many_that_change(college, wrong):
+    def edit(draft):
+        old = [line for line in draft.lines("scores") if f"<{ct('fit')}>" in line]
+        values = [0.25, 0.75, wrong, *[0.5] * len(old)]
+        draft.change("scores", old, [describe(subject_of(line), fit=value)[0] for line, value in zip(old, values)])
+        return Changes()
+
+    with pytest.raises(ShapeError, match="Fit lies from 0 to 1"):
+        college.commit(lambda: "wrong", edit=edit)
