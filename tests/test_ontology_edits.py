@@ -1,5 +1,6 @@
 """What an accepted edit does, and how long it lasts."""
 
+import os
 import shutil
 
 import pytest
@@ -10,6 +11,7 @@ from competrace.loaders import ontology
 from competrace.store.terms import ct, describe, subject_of
 from competrace.workspace.derive.pipeline import Changes
 from competrace.workspace.ontology.amending import Amendment, amend_backbone, class_iri
+from competrace.workspace.ontology.watching import saves
 from contents import by, counts, fits, quads
 from protege import NO_COMPUTING, add, change, edited, move, rename
 from small_college import TRANSCRIPT_HEADER, files
@@ -124,6 +126,9 @@ def test_an_amendment_keeps_the_engineers_annotations_and_passes_the_same_checks
         Amendment(group, class_iri("Business Work"), "Lab skills", "Bench work."), Amendment(physics, group, "Forces")
     )
     assert [node.label for node in college.reader().branches[physics]] == ["Forces", "Lab skills", "Business Work"]
+    os.utime(stale := tmp_path / "edit.ttl", (0, 0))
+    assert "it is older than commit 3 (amended)" in next(filter(any, saves(college, [stale]))).problem
+    assert "Commit 3 (amended) changed the ontology" in " ".join(college.load(ontology=stale, dry_run=True).notes)
     assert b'"Mine."' in college.ontology.export() and b'"Physique"@fr' in college.ontology.export()
 
 

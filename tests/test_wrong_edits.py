@@ -28,7 +28,10 @@ BACKBONE = {
     "two definitions": (add(':Design skos:definition "Making plans."'), '"Design" has 2 definitions'),
     "no label": (drop(":FineArts", "rdfs:label"), '"FineArts" has no label'),
     "two labels": (add(':Geography rdfs:label "Maps"@en'), '"Geography" has 2 labels'),
-    "a duplicated class": (new_class(":Physics2", ":TeachingSkills", "physics"), "Physics2) have the same label"),
+    "a duplicated class": (
+        new_class(":Physics2", ":TeachingSkills", "physics"),
+        '(Physics2) and "Physics" have the same label',
+    ),
     "a fourth level": (new_class(":Robotics", ":Mechanical"), '"Robotics", under "Mechanical", makes a fourth level'),
     "a group under a group": (move(":TeachingSkills", ":FinanceAndCommerceSkills"), '"Teaching Skills"', "fourth"),
     "a domain under a category": (move(":Physics", ":BusinessWork"), '"Physics" is a knowledge domain, but under'),

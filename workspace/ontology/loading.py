@@ -1,6 +1,7 @@
 """The part of a load that takes in edited ontology files."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -64,6 +65,21 @@ class OntologyLoad:
         if len(self.effect.decisions) > SHOWN_DECISIONS:
             tally.notes.append(f"More decisions are affected: {len(self.effect.decisions) - SHOWN_DECISIONS:,}.")
 
+    def require_no_later_edit(self) -> None:
+        """For files that nobody has just saved or named: they may not overwrite what was edited since."""
+        if not self._workspace.generations.current():
+            return
+        view, saved = self._workspace.reader().view, max(file.path.stat().st_mtime for file in self.read)
+        for edit in view.select("internal/last_ontology_edit", "provenance"):
+            if saved < datetime.fromisoformat(edit.time).timestamp():
+                self.compare(view, Tally())
+                if self.revision.new:
+                    raise InputError(
+                        f"{self._source} was not loaded, as it is older than commit {edit.commit} ({edit.change}) and "
+                        "differs from the ontology in use. "
+                        "Export again to start from that, or save the file to load it."
+                    )
+
     def rehearse(self) -> Effect:
         self._workspace.reader()
         self._workspace.commit(str, edit=partial(self._alone, Tally()), rehearse=self._measure)
@@ -90,6 +106,12 @@ class OntologyLoad:
         documents, notes = Documents(view), list[str]()
         self.revision = Revision(documents, sort_into_parts(self.read, documents, notes), self._source)
         self.revision.check(self._workspace.progress)
+        notes += [
+            f"Commit {edit.commit} ({edit.change}) changed the ontology without a file. If this file was exported "
+            "before then, it takes that change back: look at the axioms removed."
+            for edit in view.select("internal/last_ontology_edit", "provenance")
+            if not edit.file
+        ]
         self.revision.notes += notes if self.revision.new else []
         for part, count in self.revision.unchanged.items():
             tally.counts[f"{part} axioms", "unchanged"] = count

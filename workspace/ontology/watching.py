@@ -27,9 +27,9 @@ class Save(NamedTuple):
 
 
 def saves(workspace: Folder, paths: Sequence[Path]) -> Iterator[Save]:
-    """Endless. The files as they are at the start count as the first save."""
+    """Endless. The files as they are at the start count as the first save, unless the ontology was edited since."""
     own = [*paths, *(path.with_name(CATALOGUE) for path in paths)]
-    watched, seen = own, None
+    watched, seen, at_start = own, None, _stamps(own)
     while True:
         seen = _after_a_change(watched, seen)
         yield Save()
@@ -37,6 +37,8 @@ def saves(workspace: Folder, paths: Sequence[Path]) -> Iterator[Save]:
             load = OntologyLoad(paths, workspace)
             watched = [*own, *(file.path for file in load.read)]
             seen = {path: seen.get(path, stamp) for path, stamp in _stamps(watched).items()}
+            if at_start and at_start == _stamps(own):
+                load.require_no_later_edit()
             yield Save(load.apply())
         except WorkspaceError as error:
             yield Save(problem=str(error))

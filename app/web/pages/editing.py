@@ -5,10 +5,12 @@ from typing import Any
 from flask import Blueprint, Response, abort, current_app, render_template
 
 from ....workspace.ontology.api import choices
+from ....workspace.ontology.authorship import author_of
+from ....workspace.ontology.documents import Part
 from ....workspace.ontology.exporting import SYNTAXES
 from ..guards import may_change
 from ..paging import page_of_rows
-from ..site import desk_if_loaded, site
+from ..site import desk, desk_if_loaded, site
 from ..watch_job import Watch
 
 pages = Blueprint("editing", __name__, url_prefix="/data/ontology")
@@ -18,6 +20,11 @@ pages = Blueprint("editing", __name__, url_prefix="/data/ontology")
 def require_curator() -> None:
     if not may_change():
         abort(403, "Only a curator may work on the ontology.")
+
+
+@pages.app_template_global()
+def written_by(part: Part, iri: str, definition: str) -> str:
+    return author_of(desk().reader, part, iri, definition)
 
 
 def effect_pages(effect: dict[str, Any] | None) -> dict[str, Any]:
