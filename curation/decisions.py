@@ -9,7 +9,7 @@ from ..loaders.sheets import clean
 from ..store.terms import Iri, ct, describe, local_name, mint
 from ..store.view import Record
 from .clock import stamp, time_literal
-from .prompting import short_hash
+from .digests import short_hash
 
 LONGEST_NAME = 100
 LONGEST_TEXT = 2000

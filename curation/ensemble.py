@@ -12,9 +12,10 @@ from ..errors import InputError
 from ..store.terms import Iri, ct, describe, mint
 from .client import Client, ModelError, Reply
 from .clock import stamp, time_literal
+from .digests import short_hash
 from .journal import Journal
 from .models import Model
-from .prompting import Prompt, short_hash, without_wrapping
+from .prompting import Prompt, without_wrapping
 from .voting import Ballot, Vote
 
 FAILURES_IN_A_ROW = 3

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import InputError
+from .digests import short_hash
 from .ensemble import Ensemble
 from .forced_choice import ForcedChoice, definitions, token
 from .grouping import FEWEST_GROUPS, GROUP, MOST_GROUPS, Encode, agreed_groups, groups_schema
-from .prompting import Prompts, short_hash
+from .prompting import Prompts
 from .proposals import Candidate
 from .review import Review
 
@@ -25,7 +26,7 @@ class Task(NamedTuple):
     prompt: str = ""
 
 
-GROUP_PROPOSAL = Task("G", "GroupProposal", "skill group")
+GROUP_PROPOSAL = Task("G", "GroupProposal", "group proposal")
 DOMAIN_TO_GROUP = Task("D", "DomainToGroup", "domain to group", GROUP, "belongs_to_skill", "domain_to_group")
 GROUP_TO_CATEGORY = Task("C", "GroupToCategory", "group to category", CATEGORY, "belongs_to_job", "group_to_category")
 TASKS = {task.question: task for task in (GROUP_PROPOSAL, DOMAIN_TO_GROUP, GROUP_TO_CATEGORY)}

@@ -6,8 +6,9 @@ import shutil
 from pathlib import Path
 
 from .client import Reply
+from .digests import short_hash
 from .models import Model
-from .prompting import Prompt, short_hash
+from .prompting import Prompt
 
 
 class Journal:
@@ -35,8 +36,8 @@ class Journal:
     def forget_model(self, name: str) -> None:
         shutil.rmtree(self._folder / short_hash(name), ignore_errors=True)
 
-    def forget_prompt(self, digest: str) -> None:
-        for file in self._folder.glob(f"*/{digest}-*"):
+    def forget_answer(self, name: str, prompt_digest: str) -> None:
+        for file in (self._folder / short_hash(name)).glob(f"{prompt_digest}-*"):
             file.unlink(missing_ok=True)
 
     def _file(self, model: Model, prompt: Prompt) -> Path:

@@ -1,6 +1,5 @@
 """Prompts are text files with $slots. A folder of the user's may hold others under the same names."""
 
-import hashlib
 import json
 import re
 from pathlib import Path
@@ -8,6 +7,7 @@ from string import Template
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from .digests import short_hash
 
 FOLDER = Path(__file__).parent / "prompts"
 
@@ -43,10 +43,6 @@ class Prompts:
         if unknown := [slot for slot in template.get_identifiers() if slot not in slots]:
             raise InputError(f"{path.name} uses ${unknown[0]}, but its slots are ${', $'.join(slots)}.")
         return Prompt(path.name, template.safe_substitute(slots), schema)
-
-
-def short_hash(*texts: str) -> str:
-    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:20]
 
 
 def object_of(**properties: dict[str, Any]) -> dict[str, Any]:

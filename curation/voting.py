@@ -27,7 +27,7 @@ class Tier(StrEnum):
 
     @property
     def label(self) -> str:
-        return "not voted on" if self is Tier.NO_VOTE else self.name.lower().replace("_", " ")
+        return self.name.lower().replace("_", " ")
 
 
 class Vote(NamedTuple):

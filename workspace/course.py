@@ -4,7 +4,8 @@ import re
 from enum import StrEnum
 from typing import NamedTuple
 
-from ..store.terms import Iri, ct, describe, local_name, mint
+from ..loaders.transcripts import digest
+from ..store.terms import Iri, ct, describe, local_name, mint, mint_for
 from ..store.view import Record
 
 DEPARTMENT = re.compile(r"(\D*?)[\s._-]*\d")
@@ -34,6 +35,10 @@ class Level(StrEnum):
     INTRODUCTORY = "Introductory"
     UNDERGRADUATE = "Undergraduate"
     GRADUATE = "Graduate"
+
+
+def course_of_topic(topic: str) -> Iri:
+    return Iri(topic.replace("/id/topic/", "/id/course/", 1).rpartition("/")[0])
 
 
 class Course(NamedTuple):
@@ -73,6 +78,25 @@ class Course(NamedTuple):
     def introductory(self) -> bool:
         """Only by a catalogue's numbering: that of transcripts would make one student's fit rest on the others'."""
         return self.catalogued and self.level is Level.INTRODUCTORY
+
+    @property
+    def topic_iri(self) -> Iri:
+        """What this code is called under this text, where another text stands for the code."""
+        return Iri(f"{mint_for('topic', self.iri)}/{digest(self.text, self.basis.value)}")
+
+    @property
+    def decided_as(self) -> Iri:
+        """A decision on a course holds for its cross-listed codes, but not for its topics."""
+        return self.iri if self.is_topic else self.identity
+
+    @property
+    def described_by_catalogue(self) -> bool:
+        return self.catalogued and self.basis.usable
+
+    @property
+    def public_name(self) -> str:
+        """Without a title that only transcripts give, which is part of some student's record."""
+        return f"{self.code} {self.title if self.catalogued else ''}".strip()
 
     @classmethod
     def of(cls, iri: Iri, record: Record) -> "Course":

@@ -1,10 +1,267 @@
 """`Workspace.curation`."""
 
-from ..folder import Folder
+import getpass
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+from ...curation.decisions import Decision, Ruling, Signature
+from ...curation.models import Model
+from ...curation.prompting import Prompts
+from ...curation.proposals import Item
+from ...curation.review import Review
+from ...curation.sssom import read_sssom, write_sssom
+from ...errors import InputError
+from ...loaders.report import FileReport
+from ...store.draft import Draft
+from ..answer import Answer
+from ..derive.pipeline import Changes
+from ..folder import Folder, Location
+from ..reader import Reader
+from . import augmenting, course_queue, deciding, importing, inducing, review_tables, reviewing
+from .applying import Application
+from .decided import course_rulings, matter_of
+
+T = TypeVar("T")
+REVIEWER_VARIABLE = "COMPETRACE_REVIEWER"
+
+
+def _signed(reviewer: str | None, reason: str, settle: bool) -> Signature:
+    """By the name given, or else by the login on this machine."""
+    try:
+        reviewer = reviewer if reviewer is not None else os.environ.get(REVIEWER_VARIABLE) or getpass.getuser()
+    except (KeyError, OSError):
+        reviewer = None
+    return Signature.of(reviewer, reason, settle)
+
+
+def _path(location: Location | None) -> Path | None:
+    return Path(location) if location else None
+
+
+def _several(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
+
+
+def _outcome(decision: Decision, ruling: Ruling, recorded: bool) -> str:
+    said = f"{decision.subject_label}: {decision.new}"
+    if not ruling.disputed:
+        return f"{said} (was: {decision.old})." if recorded else f"{said}, as already decided."
+    others = "; ".join(f"{each.reviewer} says {each.new}" for each in ruling.standing)
+    meanwhile = "" if decision.item else " Meanwhile the first holds."
+    return f"{decision.subject_label} is disputed until someone settles it: {others}.{meanwhile}"
 
 
 class Curation:
-    """Induction, review, decisions and augmentation."""
+    """Induction, review, decisions and augmentation. What records a decision returns what became of it, in words."""
 
     def __init__(self, workspace: Folder) -> None:
         self._workspace = workspace
+
+    def induce(
+        self,
+        models: Sequence[Model],
+        *,
+        domains: Location | None = None,
+        categories: Location | None = None,
+        groups: Location | None = None,
+        keep_groups: bool = False,
+        group_count: int | None = None,
+        prompts: Location | None = None,
+        afresh: bool = False,
+    ) -> Answer:
+        """Ask the models, and queue their proposals for review. Returns the agreement table."""
+        files = {"domain": _path(domains), "category": _path(categories), "group": _path(groups)}
+        seeds, reports = inducing.seeds_of(self._workspace.reader(), files, keep_groups, group_count)
+        notes = inducing.run_induction(self._workspace, models, seeds, reports, Prompts(_path(prompts)), afresh)
+        answer = self.agreement()
+        answer.notes[:0] = notes
+        return answer
+
+    def review(self, items: str | Sequence[str] = (), *, everything: bool = False) -> Answer:
+        """The named items, or else those that await review, the weakest agreement first."""
+        review = self._review()
+        named = [reviewing.find_item(review, name) for name in _several(items)]
+        return review_tables.queue(
+            review, named or (item for item in review.queue() if everything or review.verdict(item).pending)
+        )
+
+    def choices(self, item: str) -> Answer:
+        """What an item's subject can be put under."""
+        review = self._review()
+        found = review.choices(reviewing.find_item(review, item).pool)
+        rows = ((each.name, each.definition, "; ".join(own.name for own in review.members(each))) for each in found)
+        return Answer("choice definition holds", rows)
+
+    def decide(
+        self,
+        items: str | Sequence[str],
+        verdict: str,
+        *,
+        reason: str,
+        choice: str | None = None,
+        name: str | None = None,
+        definition: str | None = None,
+        reviewer: str | None = None,
+        settle: bool = False,
+    ) -> list[str]:
+        """`verdict` is accept (a group perhaps with another name or definition), choose, reject or withdraw."""
+        signature, names = _signed(reviewer, reason, settle), _several(items)
+        reworded = name is not None or definition is not None
+
+        def judge(review: Review, item: Item) -> Decision:
+            if reworded and (item.pool or verdict != "accept" or len(names) > 1):
+                raise InputError("Only a proposed group can be reworded, one at a time.")
+            if verdict == "accept" and len(names) > 1 and item.tally.escalation:
+                raise InputError(f"{item.code} is escalated ({item.tally.escalation}): decide it on its own.")
+            match verdict:
+                case "accept":
+                    return review.accepting(item, signature, name, definition)
+                case "choose":
+                    return review.choosing(item, reviewing.find_choice(review, item, choice or ""), signature)
+                case "reject":
+                    return review.rejecting(item, signature)
+                case "withdraw":
+                    return review.ruling(item).withdrawal(signature)
+            raise InputError("A verdict is accept, choose, reject or withdraw.")
+
+        def edit(reader: Reader, draft: Draft) -> tuple[list[tuple[Item, Decision, bool]], Changes]:
+            review = reviewing.current_review(reader)
+            judged = {item: judge(review, item) for item in (reviewing.find_item(review, each) for each in names)}
+            taken = {each.item for each in reviewing.decide_items(reader, draft, review, judged)}
+            return [(item, decision, item.iri in taken) for item, decision in judged.items()], Changes()
+
+        if not names:
+            raise InputError("Name the items to decide.")
+        done = self._commit(
+            lambda done: f"review: {', '.join(row[0].code for row in done)}, by {signature.reviewer}", edit
+        )
+        review = self._review()
+        return [f"{item.code} {_outcome(decision, review.ruling(item), new)}" for item, decision, new in done]
+
+    def add_group(self, name: str, definition: str, *, reason: str, reviewer: str | None = None) -> list[str]:
+        signature = _signed(reviewer, reason, False)
+        item = self._commit(
+            lambda item: f"review: {item.code} added, by {signature.reviewer}",
+            lambda reader, draft: (reviewing.add_group(reader, draft, name, definition, signature), Changes()),
+        )
+        return [f"Added the group as {item.code}. Domains can now be put in it, and its category awaits review."]
+
+    def agreement(self, *, by_model: bool = False) -> Answer:
+        return review_tables.by_model(self._review()) if by_model else review_tables.agreement(self._workspace.reader())
+
+    def corrections(self, *, everything: bool = False) -> Answer:
+        return review_tables.corrections(self._review(), everything)
+
+    def apply(self, *, replace: bool = False) -> list[str]:
+        """Take the settled paths into the backbone, and rescore. With `replace`, remove every other class."""
+
+        def edit(reader: Reader, draft: Draft) -> tuple[list[str], Changes]:
+            application = Application(reviewing.current_review(reader), draft, replace)
+            return application.notes(), application.write()
+
+        return self._commit(lambda notes: f"review applied. {notes[0].rstrip('.')}", edit)
+
+    def place(
+        self, course: str, domain: str | None, *, reason: str, reviewer: str | None = None, settle: bool = False
+    ) -> list[str]:
+        """Decide a course's domain, and rescore. None withdraws the reviewer's decision."""
+        signature = _signed(reviewer, reason, settle)
+        return self._decide_course(lambda reader: deciding.on_domain(reader, course, domain, signature))
+
+    def support(
+        self,
+        course: str,
+        skill: str,
+        support: str | None,
+        *,
+        reason: str,
+        target: str | None = None,
+        reviewer: str | None = None,
+        settle: bool = False,
+    ) -> list[str]:
+        """Decide a support as "teaches", "prepares" or "no", and rescore. None withdraws the reviewer's decision."""
+        signature = _signed(reviewer, reason, settle)
+        return self._decide_course(
+            lambda reader: deciding.on_support(reader, course, skill, target, support, signature)
+        )
+
+    def decisions(self) -> Answer:
+        return course_queue.decisions(self._workspace.reader())
+
+    def doubts(self) -> Answer:
+        """Doubtful placements, those that count for the most students first."""
+        return course_queue.queue(self._workspace.reader())
+
+    def export_decisions(self) -> str:
+        """The standing decisions on courses, as SSSOM."""
+        rulings = self._workspace.reader().once(course_rulings).values()
+        return write_sssom([decision for ruling in rulings for decision in ruling.standing])
+
+    def import_decisions(self, file: Location, *, reviewer: str | None = None) -> list[str]:
+        """`reviewer` stands for the rows that name nobody."""
+        decisions, report = read_sssom(Path(file), reviewer)
+
+        def edit(reader: Reader, draft: Draft) -> tuple[list[Decision], Changes]:
+            taken, changes = deciding.take(reader, draft, importing.renamed(reader, decisions))
+            report.loaded, report.merged = len(taken), len(decisions) - len(taken)
+            return taken, changes
+
+        taken = self._commit(lambda taken: f"decisions: {len(taken):,} imported", edit, [report])
+        return importing.import_notes(self._workspace.reader(), taken, len(decisions))
+
+    def augment(
+        self,
+        kind: str,
+        models: Sequence[Model],
+        names: str | Sequence[str] = (),
+        *,
+        limit: int | None = None,
+        score: bool = False,
+        prompts: Location | None = None,
+    ) -> Answer:
+        """Have the models expand "courses", "skills" or "nodes". With `score`, paths read the statements too."""
+        own_prompts = Prompts(_path(prompts))
+        return augmenting.augment(self._workspace, kind, _several(names), models, own_prompts, limit, score)
+
+    def statements(self, kind: str | None = None) -> Answer:
+        return augmenting.statements(self._workspace.reader(), kind)
+
+    def remove_statements(
+        self, kind: str | None = None, names: str | Sequence[str] = (), models: str | Sequence[str] = ()
+    ) -> int:
+        return augmenting.remove(self._workspace, kind, _several(names), _several(models))
+
+    def _review(self) -> Review:
+        return reviewing.current_review(self._workspace.reader())
+
+    def _decide_course(self, decide: Callable[[Reader], Decision]) -> list[str]:
+        def edit(reader: Reader, draft: Draft) -> tuple[tuple[Decision, bool], Changes]:
+            decision = decide(reader)
+            taken, changes = deciding.take(reader, draft, [decision])
+            return (decision, bool(taken)), changes
+
+        decision, new = self._commit(
+            lambda done: f"decision: {done[0].subject_label}: {done[0].new}, by {done[0].reviewer}", edit
+        )
+        reader = self._workspace.reader()
+        return [_outcome(decision, reader.once(course_rulings)[matter_of(decision, reader.all_courses())], new)]
+
+    def _commit(
+        self,
+        summary: Callable[[T], str],
+        edit: Callable[[Reader, Draft], tuple[T, Changes]],
+        files: Sequence[FileReport] = (),
+    ) -> T:
+        """`edit` reads the state that it changes, under the writer's lock, so that no one's decision is missed."""
+        workspace, results = self._workspace, []
+        workspace.reader()
+
+        def write(draft: Draft) -> Changes:
+            result, changes = edit(Reader(draft, workspace.folder, workspace.progress), draft)
+            results.append(result)
+            return changes
+
+        workspace.commit(lambda: summary(results[0]), edit=write, files=files)
+        return results[0]

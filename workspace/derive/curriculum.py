@@ -7,8 +7,8 @@ from ...embeddings.course_text import CourseText, read_description, says_somethi
 from ...loaders.catalogue import Entry
 from ...loaders.courses import sibling_course
 from ...loaders.titles import abbreviates, same_topic, suggests_topics
-from ...loaders.transcripts import Listing, digest
-from ...store.terms import Iri, mint_for
+from ...loaders.transcripts import Listing
+from ...store.terms import Iri
 from ...store.view import View
 from ..course import Basis, Course, Level
 from ..sources import stored_entries, stored_listings
@@ -27,7 +27,7 @@ def resolve_courses(view: View) -> tuple[dict[Iri, Course], dict[Iri, Iri]]:
         listed = _listed(listing)
         course = courses.setdefault(listing.course, listed)
         if _is_topic(listed, course):
-            iri = Iri(f"{mint_for('topic', listing.course)}/{digest(listed.text, listed.basis.value)}")
+            iri = listed.topic_iri
             courses.setdefault(
                 iri, listed._replace(iri=iri, identity=course.identity, is_topic=True, credits=course.credits)
             )
@@ -37,7 +37,7 @@ def resolve_courses(view: View) -> tuple[dict[Iri, Course], dict[Iri, Iri]]:
 
 def _is_topic(listed: Course, course: Course) -> bool:
     """A course that no catalogue describes is read from each student's own title, so no student's fit rests on another's."""
-    if not course.catalogued or not course.basis.usable:
+    if not course.described_by_catalogue:
         return (listed.text, listed.basis) != (course.text, course.basis) and (
             listed.basis.usable or not course.catalogued
         )

@@ -6,17 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...embeddings.backbone import Branch, level_similarities
+from ...embeddings.backbone import Branch, Node, level_similarities
 from ...embeddings.glossary import Kind
 from ...embeddings.phrases import PhraseIndex
 from ...embeddings.vectors import Matrix, unit
-from ...scoring.paths import domain_support, lock_paths
+from ...scoring.paths import FIRM, LOOSE, domain_support, lock_paths
 from ...store.terms import Iri, describe
 from ..course import Course
+from ..curating.decided import decided_domains
+from ..curating.statements import node_text, scored_texts
 from ..reader import Reader
 
 DEPARTMENT_WEIGHT = 0.25
 TITLE_FAVOUR = 0.08
+DECISION_WINS = 4.0
+CLOSE_MARGIN = 0.03
+LOOSE_UNDER = (LOOSE + FIRM) / 2
 DIGITS = 4
 
 
@@ -26,6 +31,12 @@ class Path(NamedTuple):
     s2: float
     s3: float
     pci: float
+    runner_up: str = ""
+    margin: float = 0.0
+
+    @property
+    def doubtful(self) -> bool:
+        return bool(self.runner_up) and (self.margin < CLOSE_MARGIN or self.s3 < LOOSE_UNDER)
 
     def triples(self, subject: str) -> list[str]:
         domain, group, category = (Iri(node.iri) for node in self.branch)
@@ -34,29 +45,77 @@ class Path(NamedTuple):
         )
 
 
-def lock(reader: Reader, units: Matrix, favoured: Sequence[Collection[str]], favour: float) -> list[Path]:
-    """`favoured` has, per row of `units`, the domains that the glossary suggests."""
+def lock(
+    reader: Reader, units: Matrix, favoured: Sequence[Collection[str]], favour: float | Sequence[float]
+) -> list[Path]:
+    """`favoured` has, per row of `units`, the domains that the glossary or a curator names. `favour` may be per row."""
     branches = list(reader.branches.values())
-    suggested = np.array([[domain in own for domain in reader.branches] for own in favoured])
-    domains, groups, categories = level_similarities(units, branches, reader.vectors)
-    paths = lock_paths(domains, groups, categories, suggested * favour)
-    figures = np.column_stack([paths.s1, paths.s2, paths.s3, paths.pci]).round(DIGITS).tolist()
-    return [Path(branches[entry], *row) for entry, row in zip(paths.entry, figures)]
+    suggested = np.array([[domain in own for domain in reader.branches] for own in favoured]) * np.reshape(
+        favour, (-1, 1)
+    )
+    expanded = [Branch(*(_with_its_statements(reader, node) for node in branch)) for branch in branches]
+    domains, groups, categories = level_similarities(units, expanded, reader.vectors)
+    paths = lock_paths(domains, groups, categories, suggested)
+    rivals, rows = domains + suggested, np.arange(len(units))
+    leading = rivals[rows, paths.entry]
+    rivals[rows, paths.entry] = -1
+    seconds = [branches[index].domain.iri if len(branches) > 1 else "" for index in rivals.argmax(axis=1)]
+    figures = np.column_stack([paths.s1, paths.s2, paths.s3, paths.pci, leading - rivals.max(axis=1)]).round(DIGITS)
+    return [
+        Path(branches[entry], s1, s2, s3, pci, second, margin)
+        for entry, second, (s1, s2, s3, pci, margin) in zip(paths.entry, seconds, figures.tolist())
+    ]
+
+
+def with_statements(reader: Reader, units: Matrix, originals: Sequence[tuple[str, str | None]]) -> Matrix:
+    """Per row, an IRI and its text. The statements that are to be scored weigh as much as the original."""
+    texts = {row: own for row, original in enumerate(originals) if (own := scored_texts(reader, *original))}
+    if not texts:
+        return units
+    encoded = reader.vectors.of([text for own in texts.values() for text in own], "Encoding statements")
+    blended = units.copy()
+    for row, block in zip(texts, np.split(encoded, np.cumsum([len(own) for own in texts.values()])[:-1])):
+        blended[row] = unit(units[row] + unit(block.mean(axis=0)))
+    return blended
 
 
 def place_courses(reader: Reader, courses: dict[Iri, Course]) -> tuple[dict[Iri, Course], list[str]]:
-    """Returns the courses with their paths, and the triples of those paths. A course with no text gets none."""
+    """Returns the courses with their paths, and the triples of those paths.
+
+    A course with no text gets none, unless a curator placed it. One that a curator placed stands firmly in its domain.
+    """
+    decided = decided_domains(reader, courses)
     readable = [course for course in courses.values() if course.text]
-    if not readable:
-        return courses, []
-    units = reader.vectors.of([course.text for course in readable], "Encoding courses")
+    paths = dict(zip(readable, _paths(reader, readable, decided))) if readable else {}
+    paths |= {
+        courses[iri]: Path(reader.branches[domain], 0.0, 0.0, 0.0, 0.0)
+        for iri, domain in decided.items()
+        if not courses[iri].text
+    }
     placed, lines = dict(courses), []
-    paths = lock(reader, _among_their_departments(readable, units), _domains_in_titles(reader, readable), TITLE_FAVOUR)
-    for course, path in zip(readable, paths):
-        support = round(domain_support(path.s3, course.introductory) * course.basis.trust, 3)
+    for course, path in paths.items():
+        s3, trust = (FIRM, 1.0) if course.iri in decided else (path.s3, course.basis.trust)
+        support = round(domain_support(s3, course.introductory) * trust, 3)
         placed[course.iri] = course._replace(domain=path.branch.domain.iri, pci=path.pci, domain_support=support)
         lines += path.triples(course.iri) + describe(course.iri, domainSupport=support)
+        if path.doubtful and course.iri not in decided:
+            lines += describe(course.iri, runnerUp=Iri(path.runner_up), margin=path.margin)
     return placed, lines
+
+
+def _paths(reader: Reader, courses: list[Course], decided: dict[Iri, Iri]) -> list[Path]:
+    units = reader.vectors.of([course.text for course in courses], "Encoding courses")
+    units = with_statements(reader, units, [(course.decided_as, course.text) for course in courses])
+    favoured = [
+        {decided[course.iri]} if course.iri in decided else in_title
+        for course, in_title in zip(courses, _domains_in_titles(reader, courses))
+    ]
+    favour = [DECISION_WINS if course.iri in decided else TITLE_FAVOUR for course in courses]
+    return lock(reader, _among_their_departments(courses, units), favoured, favour)
+
+
+def _with_its_statements(reader: Reader, node: Node) -> Node:
+    return node._replace(examples=(*node.examples, *scored_texts(reader, node.iri, node_text(node))))
 
 
 def _domains_in_titles(reader: Reader, courses: list[Course]) -> list[set[str]]:

@@ -1,0 +1,51 @@
+"""The options of commands that ask language models."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from .options import Command
+
+if TYPE_CHECKING:
+    from ...curation.models import Model
+
+OPTIONS = (
+    click.option("--model", "model_names", multiple=True, metavar="NAME", help="A model to ask. Repeat it for each."),
+    click.option(
+        "--server",
+        metavar="URL",
+        help="Their OpenAI-compatible server. Default: $COMPETRACE_LLM_URL. A key is read from $COMPETRACE_LLM_KEY.",
+    ),
+    click.option("--models", "model_file", metavar="FILE", help="Models on several servers, in TOML."),
+    click.option("--seconds", type=float, help="The time limit of one request. Default: 120."),
+    click.option("--retries", type=int, help="After a time-out, 429 or server error. Default: 3."),
+    click.option("--max-tokens", type=int, help="The longest answer, reasoning included. Default: 4096."),
+    click.option("--schema/--no-schema", default=None, help="Have the server enforce the answer's form. Default: yes."),
+    click.option("--prompts", metavar="DIR", help="A folder of prompt files to use in place of the built-in ones."),
+)
+LIMITS = ("seconds", "retries", "max_tokens", "schema")
+
+
+class Asked(NamedTuple):
+    names: tuple[str, ...]
+    models: "Callable[[], list[Model]]"
+
+
+def asks_models(command: Command) -> Command:
+    """Adds the options, and passes the command `asked` and `prompts`."""
+
+    @wraps(command)
+    def run(*given: Any, model_names: tuple[str, ...], server: str | None, model_file: str | None, **rest: Any) -> Any:
+        from ...curation.models import configured
+
+        limits = {name: rest.pop(name) for name in LIMITS}
+        return command(
+            *given, asked=Asked(model_names, lambda: configured(model_names, server, model_file, **limits)), **rest
+        )
+
+    decorated: Command = run
+    for option in reversed(OPTIONS):
+        decorated = option(decorated)
+    return decorated

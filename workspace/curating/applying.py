@@ -1,0 +1,123 @@
+"""Takes what reviewers agreed on into the backbone, and nothing else."""
+
+from collections import Counter
+from itertools import count
+
+from ...curation.grouping import GROUP
+from ...curation.induction import CATEGORY, DOMAIN
+from ...curation.proposals import Candidate, name_key
+from ...curation.review import Review, place
+from ...errors import InputError
+from ...store.draft import Draft
+from ...store.terms import Iri, ct
+from ..derive.pipeline import Changes
+from ..ontology.amending import Amendment, amend_backbone, class_iri
+from ..ontology.reading import backbone_classes, successors
+from .inducing import LEVELS
+from .recording import record_review
+
+MODEL_WRITTEN = "model-written, and reviewed"
+
+
+class Application:
+    """A domain moves once its whole path is settled: its group, that group itself, and the group's category."""
+
+    def __init__(self, review: Review, draft: Draft, replace: bool) -> None:
+        self._review, self._draft = review, draft
+        self._classes, self._present = backbone_classes(draft), successors(draft)
+        self._iris: dict[Iri, Iri] = {}
+        self._amendments: dict[Iri, Amendment] = {}
+        self._waiting = 0
+        self._plan()
+        self._removed = self._unplanned() if replace else self._emptied()
+
+    def write(self) -> Changes:
+        changes, run = Changes(), self._review.run
+        if not self._amendments:
+            raise InputError(
+                "No path is settled yet, so the backbone is as it was. "
+                "A domain needs its group decided, that group accepted, and the group's category decided."
+            )
+        if any(map(self._alters, self._amendments.values())) or self._removed:
+            amend_backbone(self._draft, self._amendments.values(), changes, self._removed)
+        for candidate, iri in self._iris.items():
+            run.candidates[candidate] = run.candidates[candidate]._replace(stands_for=iri)
+        record_review(self._draft, self._review)
+        return changes
+
+    def notes(self) -> list[str]:
+        altered = [each for each in self._amendments.values() if self._alters(each)]
+        done = Counter("changed" if each.iri in self._classes else "added" for each in altered)
+        notes = [f"Classes: {done['added']} added, {done['changed']} moved or reworded, {len(self._removed)} removed."]
+        if self._removed:
+            notes.append(f"Removed: {'; '.join(self._classes[iri].label for iri in self._removed)}.")
+        if self._waiting:
+            notes.append(f"Domains that wait for review, and stay as they were: {self._waiting}.")
+        return notes
+
+    def _plan(self) -> None:
+        review = self._review
+        categories = {
+            group.iri: category
+            for group in review.choices(GROUP)
+            if review.is_wanted(group.iri) and (category := review.parent(group.iri, CATEGORY))
+        }
+        groups = {domain.iri: review.parent(domain.iri, GROUP) for domain in review.choices(DOMAIN)}
+        for group, category in categories.items():
+            if group in groups.values() or self._existing(review.worded(group)):
+                parent = self._amend(group, self._amend(category, ct("Competency")))
+                for domain in (domain for domain, own in groups.items() if own == group):
+                    self._amend(domain, parent)
+        self._waiting = sum(domain not in self._iris for domain in groups)
+
+    def _existing(self, candidate: Candidate) -> Iri | None:
+        """The class that it was taken from or became, or else the one of its level that has its name."""
+        level = {iri: own for iri, own in self._classes.items() if own.level == LEVELS[candidate.pool]}
+        known = self._present.get(candidate.stands_for, candidate.stands_for)
+        same_name = (iri for iri, own in level.items() if name_key(own.label) == name_key(candidate.name))
+        return known if known in level else next(same_name, None)
+
+    def _amend(self, iri: Iri, parent: Iri) -> Iri:
+        if iri not in self._iris:
+            review = self._review
+            candidate, proposal = review.worded(iri), review.run.item_on(iri, "")
+            existing = self._existing(candidate)
+            own = self._iris[iri] = existing or self._new_iri(candidate)
+            worded = Amendment(own, parent, candidate.name, candidate.definition, candidate.examples or None)
+            if proposal and proposal.votes and candidate.definition == review.run.candidates[iri].definition:
+                worded = worded._replace(authorship=MODEL_WRITTEN)
+            as_the_backbone_has_it = existing and candidate.stands_for and candidate == review.run.candidates[iri]
+            self._amendments[own] = Amendment(own, parent) if as_the_backbone_has_it else worded
+        return self._iris[iri]
+
+    def _new_iri(self, candidate: Candidate) -> Iri:
+        suffixes = ("" if number == 0 else f" {candidate.pool} {number if number > 1 else ''}" for number in count())
+        names = (class_iri(candidate.name + suffix) for suffix in suffixes)
+        return next(iri for iri in names if iri not in self._classes and iri not in self._amendments)
+
+    def _alters(self, amendment: Amendment) -> bool:
+        held = self._classes.get(Iri(amendment.iri))
+        return held is None or any(
+            getattr(amendment, field) not in (None, getattr(held, field))
+            for field in ("parent", "label", "definition", "examples")
+        )
+
+    def _emptied(self) -> list[Iri]:
+        parents = {iri: own.parent for iri, own in self._classes.items()}
+        after = parents | {iri: amendment.parent for iri, amendment in self._amendments.items()}
+        groups = (iri for iri, own in self._classes.items() if own.level == LEVELS[GROUP])
+        return [
+            iri
+            for iri in groups
+            if iri in parents.values() and iri not in after.values() and iri not in self._amendments
+        ]
+
+    def _unplanned(self) -> list[Iri]:
+        if self._waiting:
+            review = self._review
+            pending = sorted((item for item in review.run.items.values() if review.verdict(item).pending), key=place)
+            raise InputError(
+                f"To replace the backbone, every domain's path must be settled, and {self._waiting} are not "
+                f"(open: {', '.join(item.code for item in pending[:12])}). The backbone is as it was."
+            )
+        return [iri for iri in self._classes if iri not in self._amendments]

@@ -1,0 +1,92 @@
+"""The decisions on courses as lists, and the placements that most need one."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from ...curation.decisions import Decision, Ruling
+from ...store.terms import Iri
+from ..answer import Answer
+from ..course import Course
+from ..reader import Reader
+from .decided import Matter, course_rulings
+from .naming import label_of
+
+IN_FORCE, DISPUTED, HELD = "in force", "disputed", "disputed, in force meanwhile"
+
+
+class Entry(NamedTuple):
+    decision: Decision
+    matter: Matter
+    course: Course | None
+    status: str
+
+    @property
+    def name(self) -> str:
+        return f"{self.course.code} {self.course.title}".strip() if self.course else self.decision.subject_label
+
+    @property
+    def sentence(self) -> str:
+        decision = self.decision
+        said = decision.new if self.matter.skill else f"is in {decision.new}"
+        disputed = "" if self.status == IN_FORCE else f" ({self.status})"
+        return f"{decision.reviewer} decided on {decision.time[:10]} that {self.name} {said}{disputed}: {decision.justification}"
+
+
+def _status(reader: Reader, decision: Decision, matter: Matter, ruling: Ruling) -> str:
+    if decision not in ruling.standing:
+        return "withdrawal" if decision.withdraws else "replaced"
+    if matter.course not in reader.all_courses():
+        return "dormant: its course is gone"
+    if not (reader.once(label_of, matter.skill) if matter.skill else decision.finding.object in reader.branches):
+        return f"dormant: its {'skill' if matter.skill else 'domain'} is gone"
+    if not ruling.disputed:
+        return IN_FORCE
+    return HELD if decision.finding == ruling.standing[0].finding else DISPUTED
+
+
+def entries(reader: Reader) -> list[Entry]:
+    """Every decision on a course, the latest first."""
+    found = [
+        Entry(decision, matter, reader.course(matter.course), _status(reader, decision, matter, ruling))
+        for matter, ruling in reader.once(course_rulings).items()
+        for decision in ruling.history
+    ]
+    return sorted(found, key=lambda entry: entry.decision.moment, reverse=True)
+
+
+def entries_on(reader: Reader, courses: Iterable[Course], skills: Iterable[Iri] | None = None) -> list[Entry]:
+    """Those that count for these courses: on their domains, and on their supports for these skills, or for any."""
+    keys, wanted = {course.decided_as for course in courses}, None if skills is None else {Iri(), *skills}
+    return [
+        entry
+        for entry in reader.once(entries)
+        if entry.status in (IN_FORCE, DISPUTED, HELD)
+        and entry.matter.course in keys
+        and (wanted is None or entry.matter.skill in wanted)
+    ]
+
+
+def decisions(reader: Reader) -> Answer:
+    rows = (
+        (entry.name, each.old, each.new, each.reviewer, each.time, each.justification, entry.status)
+        for entry in reader.once(entries)
+        for each in [entry.decision]
+    )
+    return Answer("course old new reviewer time justification status", rows)
+
+
+def disputes(reader: Reader) -> list[Entry]:
+    return sorted((entry for entry in reader.once(entries) if DISPUTED in entry.status), key=lambda entry: entry.matter)
+
+
+def doubts(reader: Reader) -> list[Any]:
+    return reader.view.select("doubtful_placements")
+
+
+def queue(reader: Reader) -> Answer:
+    rows = (
+        (row.code, row.title, int(row.students), row.domainLabel, row.runnerUpLabel, float(row.margin), float(row.s3), row.institution)
+        for row in reader.once(doubts)
+    )  # fmt: skip
+    notes = [entry.sentence for entry in disputes(reader)]
+    return Answer("course title students domain runner_up margin s3 institution", rows, notes)

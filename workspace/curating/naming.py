@@ -1,0 +1,89 @@
+"""Finds a course, a domain or a skill by what a curator would type."""
+
+import difflib
+from collections.abc import Iterable
+
+from pyoxigraph import NamedNode
+
+from ...curation.proposals import name_key
+from ...errors import NotFoundError
+from ...loaders.courses import course_iri
+from ...loaders.sheets import clean
+from ...store.terms import Iri
+from ..course import Course
+from ..reader import Reader
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> NotFoundError:
+    by_folded = {candidate.casefold(): candidate for candidate in known}
+    near = difflib.get_close_matches(name[:100].casefold(), by_folded, 3, 0.6)
+    near = near or [key for key in by_folded if name and name.casefold() in key][:3]
+    suggestions = " or ".join(f'"{by_folded[key]}"' for key in near)
+    return NotFoundError(f'There is no {kind} "{name[:100]}".' + (f" Did you mean {suggestions}?" if near else ""))
+
+
+def find_course(reader: Reader, name: str) -> Course:
+    """By IRI, by code, or by INSTITUTION/CODE where institutions share a code."""
+    name, courses = clean(name), reader.all_courses()
+    wanted = {Iri(name)}
+    for label in reader.institutions.values():
+        own_prefix = name.casefold().startswith(f"{label.casefold()}/")
+        wanted.add(course_iri(label, name[len(label) + 1 :] if own_prefix else name))
+    found = [courses[iri] for iri in sorted(wanted) if iri in courses]
+    if len(found) > 1:
+        choices = " or ".join(f'"{reader.institutions[each.institution]}/{each.code}"' for each in found)
+        raise NotFoundError(f'Several institutions have a course "{name}". Say which: {choices}.')
+    if not found:
+        raise unknown("course", name, (course.code for course in courses.values()))
+    return found[0]
+
+
+def find_domain(reader: Reader, name: str) -> tuple[Iri, str]:
+    labels = {Iri(iri): branch.domain.label for iri, branch in reader.branches.items()}
+    for iri, label in labels.items():
+        if name == iri or name_key(name) == name_key(label):
+            return iri, label
+    raise unknown("knowledge domain", name, labels.values())
+
+
+def label_of(reader: Reader, concept: str) -> str | None:
+    """None if the graph has no such concept."""
+    if not is_iri(concept):
+        return None
+    return next((row.name for row in reader.view.select("internal/names_of", concept=Iri(concept))), None)
+
+
+def is_iri(text: str) -> bool:
+    try:
+        return NamedNode(text).value.startswith(("http://", "https://"))
+    except ValueError:
+        return False
+
+
+def find_skill(reader: Reader, name: str, target: str | None = None) -> tuple[Iri, str]:
+    """By IRI, or by name: among a target's demands, or else in the glossary and all postings."""
+    name = clean(name)
+    if label := label_of(reader, name):
+        if name in {node.iri for branch in reader.branches.values() for node in branch}:
+            raise NotFoundError(f"{label} is a class of the backbone, not a skill. Decide the course's domain instead.")
+        return Iri(name), label
+    entry = reader.glossary.find(name)
+    if target:
+        from ..lookup import find_target
+        from ..yardstick import Yardstick
+
+        demands = Yardstick(reader, find_target(reader, target)).demands
+        labels = {demand.iri: demand.label for demand in demands if demand.is_skill}
+    elif entry:
+        return Iri(entry.iri), entry.label
+    else:
+        labels = {Iri(row.skill): row.label for row in reader.view.select("internal/demanded_skills", "market")}
+    found = [
+        pair for pair in labels.items() if pair[1].casefold() == name.casefold() or (entry and entry.iri == pair[0])
+    ]
+    if len(found) > 1 and not target:
+        raise NotFoundError(f'Several jobs ask for a skill "{name}", each in its own sense. Say which with --target.')
+    if not found:
+        listed = () if target else (entry.label for entry in reader.glossary.entries.values())
+        raise unknown(f"skill of {target} called" if target else "skill", name, [*labels.values(), *listed])
+    return found[0]

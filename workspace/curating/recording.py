@@ -1,0 +1,36 @@
+"""Writes decisions, runs and exchanges into a draft."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from ...curation.decisions import Decision, Ruling
+from ...curation.review import Review
+from ...store.draft import Draft
+from ...store.terms import Iri, describe
+from ..reader import Reader
+from .decided import group_rulings, read_decisions
+
+
+def record_decisions(reader: Reader, draft: Draft, decisions: Sequence[Decision]) -> None:
+    """Adds them, and marks afresh the decisions that stand."""
+    draft.change("decisions", [], (line for decision in decisions for line in decision.triples()))
+    everything = read_decisions(draft)
+    by_item: dict[Iri, list[Decision]] = defaultdict(list)
+    for decision in everything:
+        by_item[decision.item].append(decision)
+    on_courses = by_item.pop(Iri(), [])
+    rulings = [*map(Ruling, by_item.values())]
+    rulings += group_rulings(on_courses, reader.all_courses()).values() if on_courses else ()
+    possible = {line for decision in everything for line in describe(decision.iri, stands=True, disputed=True)}
+    marked = possible.intersection(draft.lines("decisions"))
+    draft.change("decisions", marked, (line for ruling in rulings for line in ruling.marks()))
+
+
+def record_review(draft: Draft, review: Review) -> None:
+    own = (f"<{review.run.iri}>", f"<{review.run.iri}/")
+    draft.change("review", (line for line in draft.lines("review") if line.startswith(own)), review.triples())
+
+
+def add_lines(draft: Draft, graph: str, lines: Iterable[str]) -> None:
+    """Only those that the graph lacks, so that saying the same again is no change."""
+    draft.change(graph, [], set(lines).difference(draft.lines(graph)))
