@@ -8,6 +8,7 @@ from ..scoring.fit import TEACHES
 from .answer import Answer
 from .listing import path_labels, requirement_notes
 from .standing import COUNTED, REASONS, Standing
+from .tracing import decisions_behind
 from .yardstick import Yardstick
 
 NAMED_DEMANDS = 5
@@ -55,6 +56,7 @@ def explain(standing: Standing, yardstick: Yardstick) -> Answer:
     notes = [
         fit_sentence(standing, yardstick),
         *_uncounted(standing),
+        *(entry.sentence for entry in decisions_behind(standing, yardstick)),
         *requirement_notes(yardstick),
     ]
     return Answer("course title contribution grade credits domain group category pci demands prepares_for", rows, notes)

@@ -8,6 +8,8 @@ import numpy as np
 
 from ..embeddings.backbone import Node
 from ..scoring import fit
+from .course import Course
+from .curating.course_queue import Entry, entries_on
 from .demands import Demand
 from .reader import Reader
 from .standing import Standing, Study
@@ -81,12 +83,27 @@ class Trace:
         return sorted(lines, key=lambda line: -line.contribution)
 
     @cached_property
+    def idle_courses(self) -> list[Course]:
+        """Those that count, but add nothing for this target."""
+        contributing = {line.number for line in self.courses}
+        return [study.course for number, study in enumerate(self.standing.counted) if number not in contributing]
+
+    @cached_property
+    def decisions(self) -> list[Entry]:
+        return decisions_behind(self.standing, self.yardstick)
+
+    @cached_property
     def demands(self) -> list[DemandLine]:
         """All of them, the heaviest first."""
         return [
             DemandLine(n, *pair)
             for n, pair in enumerate(zip(self.yardstick.demands, self.assessment.coverage.mastery.tolist()))
         ]
+
+
+def decisions_behind(standing: Standing, yardstick: Yardstick) -> list[Entry]:
+    """What curators decided of these courses' domains, and of their supports for the target's skills."""
+    return entries_on(yardstick.reader, (study.course for study in standing.counted), yardstick.position)
 
 
 def skill_groups(reader: Reader, standing: Standing) -> list[GroupLine]:

@@ -2,15 +2,23 @@
 
 from typing import Any
 
+from ...embeddings.backbone import Branch, Node
+from ...workspace.course import Course
 from ...workspace.tracing import Trace
 from . import wording
-from .addresses import page_of
+from .addresses import page_of, target_key
+from .guards import may_change
+from .pages.reviewing import decide_url
+
+NOWHERE = Node("none", "No field", "A bare code says nothing of what is taught.")
 
 
 def graph_data(trace: Trace) -> dict[str, Any]:
     reader, target = trace.yardstick.reader, trace.yardstick.target
     supported = {term.demand for term in trace.terms}
-    branches = [reader.branches[line.study.course.domain] for line in trace.courses]
+    branches = [
+        reader.branches.get(line.study.course.domain, Branch(NOWHERE, NOWHERE, NOWHERE)) for line in trace.courses
+    ]
     return {
         "student": {"label": trace.standing.transcript.identifier, "credits": trace.standing.credits, "fit": trace.fit},
         "target": {"label": target.label, "url": page_of(target.iri)},
@@ -24,11 +32,16 @@ def graph_data(trace: Trace) -> dict[str, Any]:
                 "credits": line.study.credits,
                 "pci": line.study.course.pci,
                 "path": [node.iri for node in branch],
+                "decided": [
+                    entry.sentence for entry in trace.decisions if entry.matter.course == line.study.course.decided_as
+                ],
+                "decide": _decide_url(trace, line.study.course),
             }
             for line, branch in zip(trace.courses, branches)
         },
         "demands": {
             number: {
+                "iri": demand.iri,
                 "label": demand.label,
                 "url": page_of(demand.iri),
                 "text": _meaning(trace, demand.iri),
@@ -51,6 +64,11 @@ def graph_data(trace: Trace) -> dict[str, Any]:
             for term in trace.terms
         ],
     }
+
+
+def _decide_url(trace: Trace, course: Course) -> str | None:
+    may_decide = may_change() and not course.is_typed_in
+    return decide_url(course.iri, target=target_key(trace.yardstick.target.iri)) if may_decide else None
 
 
 def _meaning(trace: Trace, iri: str) -> str:

@@ -11,7 +11,7 @@ from ...curation.models import Model
 from ...curation.prompting import Prompts
 from ...curation.proposals import Item
 from ...curation.review import Review
-from ...curation.sssom import read_sssom, write_sssom
+from ...curation.sssom import read_sssom
 from ...errors import InputError
 from ...loaders.report import FileReport
 from ...store.draft import Draft
@@ -196,8 +196,7 @@ class Curation:
 
     def export_decisions(self) -> str:
         """The standing decisions on courses, as SSSOM."""
-        rulings = self._workspace.reader().once(course_rulings).values()
-        return write_sssom([decision for ruling in rulings for decision in ruling.standing])
+        return course_queue.as_sssom(self._workspace.reader())
 
     def import_decisions(self, file: Location, *, reviewer: str | None = None) -> list[str]:
         """`reviewer` stands for the rows that name nobody."""

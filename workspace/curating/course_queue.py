@@ -75,6 +75,12 @@ def decisions(reader: Reader) -> Answer:
     return Answer("course old new reviewer time justification status", rows)
 
 
+def as_sssom(reader: Reader) -> str:
+    from ...curation.sssom import write_sssom
+
+    return write_sssom([decision for ruling in reader.once(course_rulings).values() for decision in ruling.standing])
+
+
 def disputes(reader: Reader) -> list[Entry]:
     return sorted((entry for entry in reader.once(entries) if DISPUTED in entry.status), key=lambda entry: entry.matter)
 

@@ -1,5 +1,215 @@
-"""The review queue, and a curator's decisions."""
+"""The review of an induced backbone, and a curator's decisions on courses."""
 
-from flask import Blueprint
+import re
+import tempfile
+from pathlib import Path
+from typing import Any
 
-pages = Blueprint("reviewing", __name__)
+from flask import Blueprint, Response, abort, flash, g, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from ....curation.course_findings import SUPPORTS, support_of
+from ....curation.decisions import LONGEST_NAME, LONGEST_TEXT
+from ....curation.induction import TASKS
+from ....errors import NotFoundError
+from ....store.terms import Iri
+from ....workspace.api import Workspace
+from ....workspace.course import Course
+from ....workspace.curating import course_queue, review_tables
+from ....workspace.curating.deciding import ruling_on
+from ....workspace.curating.naming import label_of
+from ....workspace.curating.reviewing import latest_review
+from ....workspace.curating.statements import is_current, stored_statements
+from .. import subjects
+from ..curating_job import curate
+from ..formats import as_file, wanted_file
+from ..guards import may_change
+from ..paging import page_of_rows
+from ..site import desk, site
+
+ITEMS_PER_PAGE = 10
+LONGEST_MESSAGE = 400
+pages = Blueprint("reviewing", __name__, url_prefix="/review")
+
+
+@pages.before_request
+def _only_curators_decide() -> None:
+    if (request.method == "POST" or request.endpoint == "reviewing.course") and not may_change():
+        abort(403, "Only a curator may decide.")
+
+
+@pages.app_template_global()
+def statements_of(iri: str) -> list[Any]:
+    reader = desk().reader
+    return [(each, is_current(reader, each)) for each in reader.once(stored_statements).get(iri, ())]
+
+
+@pages.app_template_global()
+def decisions_on(courses: list[Course], skills: list[Iri] | None = None) -> list[course_queue.Entry]:
+    return course_queue.entries_on(desk().reader, courses, skills)
+
+
+@pages.app_template_global()
+def decide_url(course: str, skill: str = "", target: str = "") -> str:
+    """The form for a course, which leads back to this page."""
+    given = {"course": course, "skill": skill, "target": target, "back": request.full_path.rstrip("?")}
+    return url_for("reviewing.course", **{name: value for name, value in given.items() if value})  # pyright: ignore[reportArgumentType]
+
+
+@pages.context_processor
+def _limits() -> dict[str, int]:
+    return {"longest_name": LONGEST_NAME, "longest_text": LONGEST_TEXT}
+
+
+@pages.get("")
+def index() -> ResponseReturnValue:
+    return proposals() if desk().reader.once(latest_review) else doubts()
+
+
+@pages.get("/backbone")
+def proposals() -> ResponseReturnValue:
+    review = desk().reader.once(latest_review)
+    if review is None:
+        return render_template("review.html", review=None)
+    items, settled = review.queue(), "settled" in request.args
+    if layout := wanted_file():
+        return as_file(review_tables.queue(review, items), layout, "review")
+    pending = [item for item in items if review.verdict(item).pending]
+    return render_template(
+        "review.html",
+        review=review,
+        settled=settled,
+        items=page_of_rows(items[len(pending) :] if settled else pending, ITEMS_PER_PAGE),
+        pending=len(pending),
+        progress=review_tables.progress_note(review),
+        vote_words=review_tables.vote_words,
+        tasks=TASKS,
+    )
+
+
+@pages.get("/agreement")
+def agreement() -> ResponseReturnValue:
+    reader = desk().reader
+    review = reader.once(latest_review)
+    if review is None:
+        return redirect(url_for("reviewing.proposals"))
+    tables = {
+        "agreement": review_tables.agreement(reader),
+        "corrections": review_tables.corrections(review),
+        "models": review_tables.by_model(review),
+    }
+    if layout := wanted_file():
+        name = request.args.get("table", "")
+        return as_file(tables.get(name, tables["agreement"]), layout, name if name in tables else "agreement")
+    return render_template("review_agreement.html", **tables)
+
+
+@pages.get("/courses")
+def doubts() -> str:
+    reader = desk().reader
+    return render_template(
+        "review_courses.html",
+        doubts=page_of_rows(reader.once(course_queue.doubts)),
+        disputes=course_queue.disputes(reader),
+        several_institutions=len(reader.institutions) > 1,
+    )
+
+
+@pages.get("/decisions")
+def decisions() -> str:
+    return render_template("review_decisions.html", entries=page_of_rows(desk().reader.once(course_queue.entries)))
+
+
+@pages.get("/decisions.sssom.tsv")
+def export() -> Response:
+    headers = {"Content-Disposition": "attachment; filename=decisions.sssom.tsv"}
+    return Response(course_queue.as_sssom(desk().reader), headers=headers, mimetype="text/tab-separated-values")
+
+
+@pages.get("/course")
+def course() -> str:
+    reader, skill = desk().reader, Iri(request.args.get("skill", ""))
+    found = reader.all_courses().get(Iri(request.args.get("course", "")))
+    label = label_of(reader, skill)
+    if found is None or (skill and label is None):
+        raise NotFoundError("There is no such course or skill. A later load or an undo may have removed it.")
+    skills, links = {skill: label} if skill else {}, reader.links([found.iri])
+    if key := request.args.get("target"):
+        yardstick = desk().yardstick(subjects.target(key))
+        demanded = {demand.iri: demand.label for demand in yardstick.demands if demand.is_skill}
+        skills, links = {skill: demanded.get(skill, label)} if skill else demanded, yardstick.links([found])
+    return render_template(
+        "review_course.html",
+        course=found,
+        skill=skill,
+        skills=skills,
+        links={link.skill: link for link in links},
+        domains=sorted((branch.domain for branch in reader.branches.values()), key=lambda node: node.label),
+        ruling_on=lambda about="": ruling_on(reader, found, about),
+        supports=SUPPORTS,
+        support_of=support_of,
+        back=_back(),
+    )
+
+
+@pages.post("/course")
+def decide_course() -> ResponseReturnValue:
+    form, folder = request.form, site().workspace.folder
+    withdraws, signature = "withdraw" in form, _signature() | {"settle": "settle" in form}
+    if "skill" in form:
+        if not withdraws and form.get("support") not in SUPPORTS:
+            abort(400, "Say whether the course teaches the skill.")
+        support = None if withdraws else form["support"]
+        return _done(curate(folder, "support", form["course"], form["skill"], support, **signature))
+    return _done(curate(folder, "place", form["course"], None if withdraws else form["domain"], **signature))
+
+
+@pages.post("/items")
+def decide_item() -> ResponseReturnValue:
+    form = request.form
+    wording = {name: form.get(name) for name in ("name", "definition")} if form["verdict"] == "accept" else {}
+    said = Workspace(site().workspace.folder).curation.decide(
+        form["item"], form["verdict"], choice=form.get("choice"), settle="settle" in form, **wording, **_signature()
+    )
+    return _done(said)
+
+
+@pages.post("/groups")
+def add_group() -> ResponseReturnValue:
+    curation = Workspace(site().workspace.folder).curation
+    return _done(curation.add_group(request.form["name"], request.form["definition"], **_signature()))
+
+
+@pages.post("/apply")
+def apply() -> ResponseReturnValue:
+    return _done(curate(site().workspace.folder, "apply", replace="replace" in request.form))
+
+
+@pages.post("/decisions")
+def import_decisions() -> ResponseReturnValue:
+    file = request.files.get("file")
+    if file is None or not file.filename:
+        abort(400, "Choose a file.")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / (re.sub(r"[^\w.-]", "_", file.filename).strip(".")[-60:] or "upload")
+        file.save(path)
+        reviewer = _signature()["reviewer"] or None
+        return _done(curate(site().workspace.folder, "import_decisions", str(path), reviewer=reviewer))
+
+
+def _signature() -> dict[str, Any]:
+    """The login, where there is one, and else the name given, which the session remembers."""
+    if "account" not in g and request.form.get("reviewer"):
+        session["reviewer"] = request.form["reviewer"][:LONGEST_NAME]
+    return {"reviewer": g.get("account") or request.form.get("reviewer", ""), "reason": request.form.get("reason", "")}
+
+
+def _back() -> str:
+    wanted = request.values.get("back", "")
+    return wanted if re.fullmatch(r"/(?![/\\])[!-~]*", wanted) else url_for("reviewing.index")
+
+
+def _done(said: list[str]) -> ResponseReturnValue:
+    message = " ".join(said)
+    flash(message if len(message) <= LONGEST_MESSAGE else f"{message[:LONGEST_MESSAGE]}…")
+    return redirect(_back(), 303)

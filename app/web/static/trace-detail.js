@@ -25,11 +25,25 @@ function quoted(text, terms) {
   return element("blockquote", "", ...parts.map((part, index) => (index % 2 ? element("mark", "", part) : part)));
 }
 
+function decideLink(data, term, label) {
+  const { decide } = data.courses[term.course];
+  if (!decide) return null;
+  const { kind, iri } = data.demands[term.demand] ?? {};
+  const link = Object.assign(element("a", "", label), { href: kind === "skill" ? `${decide}&${new URLSearchParams({ skill: iri })}` : decide });
+  link.dataset.decide = "";
+  return link;
+}
+
+function curation(data, term, label) {
+  const link = decideLink(data, term, label);
+  return [...data.courses[term.course].decided.map((sentence) => element("p", "decided", sentence)), link && element("p", "", link)].filter(Boolean);
+}
+
 function termList(data, terms, side) {
   const largest = terms.toSorted((a, b) => b.contribution - a.contribution);
   const items = largest.slice(0, SHOWN_TERMS).map((term) => {
     const name = side.map((layer) => thingOf(data, layer, term[layer]).label).join(" → ");
-    return element("li", "", element("strong", "", name), ` ${percent(term.contribution)}: the course ${term.grounds}.`);
+    return element("li", "", element("strong", "", name), ` ${percent(term.contribution)}: the course ${term.grounds}. `, decideLink(data, term, "Correct"));
   });
   const rest = largest.slice(SHOWN_TERMS);
   return element("ul", "sentences", ...items, rest.length && element("li", "", `${rest.length} smaller parts add ${percent(total(rest))}.`));
@@ -52,7 +66,8 @@ export function nodeDetail(data, { kind: layer, key, terms }) {
   ]);
   const side = { course: ["demand"], demand: ["course"] }[layer] ?? ["course", "demand"];
   const text = thing.text && quoted(thing.text, layer === "course" ? terms : []);
-  return [...heading(KINDS[layer], thing.label, thing.url), text, figures, termList(data, terms, side)].filter(Boolean);
+  const curated = layer === "course" ? curation(data, { course: key }, "Correct its field, or add a skill") : [];
+  return [...heading(KINDS[layer], thing.label, thing.url), text, figures, termList(data, terms, side), ...curated].filter(Boolean);
 }
 
 export function bandDetail(data, { source, target, terms }) {
@@ -74,5 +89,6 @@ export function bandDetail(data, { source, target, terms }) {
       ["× the demand's share of the job", percent(demand.weight)],
       ["= adds to fit", percent(term.contribution, 2)],
     ]),
+    ...curation(data, term, demand.kind === "skill" ? "Confirm or reject this" : "Correct its field"),
   ];
 }

@@ -1,0 +1,30 @@
+// Opens a curator's form over the page. Without this script its link leads to the same form.
+
+const dialog = document.body.appendChild(document.createElement("dialog"));
+dialog.setAttribute("aria-label", "Decide on a course");
+
+async function open(url) {
+  const response = await fetch(url, { headers: { Accept: "text/html" } });
+  const form = response.ok && new DOMParser().parseFromString(await response.text(), "text/html").getElementById("decide");
+  if (!form) return location.assign(url);
+  dialog.replaceChildren(form);
+  dialog.showModal();
+  dialog.querySelector("select, [type=radio]")?.focus();
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-decide], dialog [data-close]");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  if ("close" in link.dataset) dialog.close();
+  else open(link.href);
+});
+
+// On the window, so that a refused confirmation has been seen first.
+addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!("saves" in form.dataset) || event.defaultPrevented) return;
+  if (form.ariaBusy) event.preventDefault();
+  form.ariaBusy = "true";
+});
+addEventListener("pageshow", () => document.querySelectorAll("[aria-busy]").forEach((form) => (form.ariaBusy = null)));
