@@ -42,8 +42,9 @@ def on_support(
         raise InputError(f"A support is one of: {', '.join(SUPPORTS)}.")
     iri, label = find_skill(reader, skill, target)
     link = present_link(reader, course, iri)
-    words = SUPPORTS["no" if not link else "teaches" if link.strength >= TEACHES else "prepares"].words
-    old = f"{words} {label}" + (f" ({link.strength:.2f})" if link else "")
+    old = "no support"
+    if link:
+        old = f"{SUPPORTS['teaches' if link.strength >= TEACHES else 'prepares'].words} {label} ({link.strength:.2f})"
     return _decision(course, COURSE_SUPPORT, SUPPORTS[support].of(iri), label, old, signature)
 
 
