@@ -3,7 +3,11 @@
 from typing import Any
 
 from ...embeddings.backbone import Branch, Node
+from ...loaders.taxonomies.schemes import scheme_of
+from ...store.terms import Iri
 from ...workspace.course import Course
+from ...workspace.curating.naming import is_stored
+from ...workspace.taxonomies.needs import teachable
 from ...workspace.tracing import Trace
 from . import wording
 from .addresses import page_of, target_key
@@ -41,7 +45,7 @@ def graph_data(trace: Trace) -> dict[str, Any]:
         },
         "demands": {
             number: {
-                "iri": demand.iri,
+                "iri": demand.iri if demand.is_skill and is_stored(reader, demand.iri) else None,
                 "label": demand.label,
                 "url": page_of(demand.iri),
                 "text": _meaning(trace, demand.iri),
@@ -71,8 +75,11 @@ def _decide_url(trace: Trace, course: Course) -> str | None:
     return decide_url(course.iri, target=target_key(trace.yardstick.target.iri)) if may_decide else None
 
 
-def _meaning(trace: Trace, iri: str) -> str:
+def _meaning(trace: Trace, iri: Iri) -> str:
     reader = trace.yardstick.reader
     if iri in reader.branches:
         return reader.branches[iri].domain.definition
+    if scheme := scheme_of(iri):
+        concept = teachable(reader, scheme, trace.yardstick.target.language).get(iri)
+        return concept.description if concept else ""
     return entry.gloss if (entry := reader.glossary.entries.get(iri)) else ""

@@ -9,9 +9,10 @@ from ...curation.proposals import name_key
 from ...errors import NotFoundError
 from ...loaders.courses import course_iri
 from ...loaders.sheets import clean
+from ...loaders.taxonomies.schemes import scheme_of
 from ...store.terms import Iri
 from ..course import Course
-from ..reader import Reader
+from ..reader import SUBJECT_MATTER, Reader
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> NotFoundError:
@@ -50,7 +51,34 @@ def label_of(reader: Reader, concept: str) -> str | None:
     """None if the graph has no such concept."""
     if not is_iri(concept):
         return None
+    if concept.startswith(SUBJECT_MATTER):
+        return _subject_label(reader, concept)
     return next((row.name for row in reader.view.select("internal/names_of", concept=Iri(concept))), None)
+
+
+def _subject_label(reader: Reader, subject: str) -> str | None:
+    from ..taxonomies.demand_table import scheme_demanding, subject_iri
+    from ..taxonomies.reading import ENGLISH, occupations, schemes
+    from ..taxonomies.targets import SUBJECT_LABELS
+
+    scheme = scheme_demanding(subject)
+    known = occupations(reader, scheme).values() if scheme in schemes(reader) else ()
+    return next(
+        (SUBJECT_LABELS[ENGLISH].format(each.label) for each in known if subject_iri(each.iri) == subject), None
+    )
+
+
+def _market_skills(reader: Reader) -> dict[Iri, str]:
+    return {Iri(row.skill): row.label for row in reader.view.select("internal/demanded_skills", "market")}
+
+
+def is_of_a_taxonomy(skill: str) -> bool:
+    return skill.startswith(SUBJECT_MATTER) or bool(scheme_of(skill))
+
+
+def is_stored(reader: Reader, skill: Iri) -> bool:
+    """Whether it is a skill that a decision can refer to, as one that only a pasted ad names is not."""
+    return skill in reader.glossary.entries or is_of_a_taxonomy(skill) or skill in reader.once(_market_skills)
 
 
 def is_iri(text: str) -> bool:
@@ -64,8 +92,8 @@ def find_skill(reader: Reader, name: str, target: str | None = None) -> tuple[Ir
     """By IRI, or by name: among a target's demands, or else in the glossary and all postings."""
     name = clean(name)
     if label := label_of(reader, name):
-        if name in {node.iri for branch in reader.branches.values() for node in branch}:
-            raise NotFoundError(f"{label} is a class of the backbone, not a skill. Decide the course's domain instead.")
+        if not is_stored(reader, Iri(name)):
+            raise NotFoundError(f"{label} is not a skill.")
         return Iri(name), label
     entry = reader.glossary.find(name)
     if target:
@@ -73,11 +101,11 @@ def find_skill(reader: Reader, name: str, target: str | None = None) -> tuple[Ir
         from ..yardstick import Yardstick
 
         demands = Yardstick(reader, find_target(reader, target)).demands
-        labels = {demand.iri: demand.label for demand in demands if demand.is_skill}
+        labels = {demand.iri: demand.label for demand in demands if demand.is_skill and is_stored(reader, demand.iri)}
     elif entry:
         return Iri(entry.iri), entry.label
     else:
-        labels = {Iri(row.skill): row.label for row in reader.view.select("internal/demanded_skills", "market")}
+        labels = reader.once(_market_skills)
     found = [
         pair for pair in labels.items() if pair[1].casefold() == name.casefold() or (entry and entry.iri == pair[0])
     ]
@@ -85,5 +113,6 @@ def find_skill(reader: Reader, name: str, target: str | None = None) -> tuple[Ir
         raise NotFoundError(f'Several jobs ask for a skill "{name}", each in its own sense. Say which with --target.')
     if not found:
         listed = () if target else (entry.label for entry in reader.glossary.entries.values())
-        raise unknown(f"skill of {target} called" if target else "skill", name, [*labels.values(), *listed])
+        missing = unknown(f"skill of {target} called" if target else "skill", name, [*labels.values(), *listed])
+        raise missing if target else NotFoundError(f"{missing} For an occupation's demand, add --target.")
     return found[0]

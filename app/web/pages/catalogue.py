@@ -3,8 +3,11 @@
 from flask import Blueprint, render_template, request
 
 from ....errors import NotFoundError
+from ....loaders.taxonomies.schemes import scheme_of
 from ....store.terms import mint_for
 from ....store.view import Record
+from ....workspace.curating.naming import label_of
+from .. import taxonomies
 from ..addresses import resource_at
 from ..formats import answer_rdf_if_wanted
 from ..paging import page_of_rows
@@ -62,6 +65,8 @@ def skill(key: str) -> str:
     if entry is None and "label" not in record:
         raise NotFoundError("There is no such skill.")
     answer_rdf_if_wanted(iri)
+    if glossed_by := record.iri("glossedBy"):
+        taxonomies.credit(scheme_of(glossed_by))
     demanded_by = loaded.facts("demanded_by", demanded=iri)
     followed = {target.iri for target in loaded.reader.followed}
     return render_template(
@@ -69,6 +74,8 @@ def skill(key: str) -> str:
         iri=iri,
         label=entry.label if entry else record.one("label"),
         entry=entry,
+        definition=record.one("definition"),
+        glossed_by=(glossed_by, label_of(loaded.reader, glossed_by) or "a taxonomy's skill"),
         broader=[entries[other] for other in entry.broader] if entry else [],
         narrower=[other for other in entries.values() if iri in other.broader],
         seen_with=[entries[other] for other in record.all("seenWith") if other in entries],

@@ -15,9 +15,9 @@ from ....errors import NotFoundError
 from ....store.terms import Iri
 from ....workspace.api import Workspace
 from ....workspace.course import Course
-from ....workspace.curating import course_queue, review_tables
+from ....workspace.curating import authorship, course_queue, review_tables
 from ....workspace.curating.deciding import ruling_on
-from ....workspace.curating.naming import label_of
+from ....workspace.curating.naming import is_stored, label_of
 from ....workspace.curating.reviewing import latest_review
 from ....workspace.curating.statements import is_current, stored_statements
 from .. import subjects
@@ -42,6 +42,11 @@ def _only_curators_decide() -> None:
 def statements_of(iri: str) -> list[Any]:
     reader = desk().reader
     return [(each, is_current(reader, each)) for each in reader.once(stored_statements).get(iri, ())]
+
+
+@pages.app_template_global()
+def is_model_written(definition: str) -> bool:
+    return authorship.is_model_written(desk().reader, definition)
 
 
 @pages.app_template_global()
@@ -135,8 +140,8 @@ def course() -> str:
         raise NotFoundError("There is no such course or skill. A later load or an undo may have removed it.")
     skills, links = {skill: label} if skill else {}, reader.links([found.iri])
     if key := request.args.get("target"):
-        yardstick = desk().yardstick(subjects.target(key))
-        demanded = {demand.iri: demand.label for demand in yardstick.demands if demand.is_skill}
+        yardstick = subjects.yardstick(key)
+        demanded = {each.iri: each.label for each in yardstick.demands if each.is_skill and is_stored(reader, each.iri)}
         skills, links = {skill: demanded.get(skill, label)} if skill else demanded, yardstick.links([found])
     return render_template(
         "review_course.html",

@@ -28,8 +28,8 @@ function quoted(text, terms) {
 function decideLink(data, term, label) {
   const { decide } = data.courses[term.course];
   if (!decide) return null;
-  const { kind, iri } = data.demands[term.demand] ?? {};
-  const link = Object.assign(element("a", "", label), { href: kind === "skill" ? `${decide}&${new URLSearchParams({ skill: iri })}` : decide });
+  const { iri } = data.demands[term.demand] ?? {};
+  const link = Object.assign(element("a", "", label), { href: iri ? `${decide}&${new URLSearchParams({ skill: iri })}` : decide });
   link.dataset.decide = "";
   return link;
 }
@@ -89,6 +89,6 @@ export function bandDetail(data, { source, target, terms }) {
       ["× the demand's share of the job", percent(demand.weight)],
       ["= adds to fit", percent(term.contribution, 2)],
     ]),
-    ...curation(data, term, demand.kind === "skill" ? "Confirm or reject this" : "Correct its field"),
+    ...curation(data, term, demand.iri ? "Confirm or reject this" : "Correct its field"),
   ];
 }
