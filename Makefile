@@ -21,6 +21,7 @@ benchmark: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/quality.py
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/pages.py
+	$(BIN)/python benchmarks/careers.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

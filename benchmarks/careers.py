@@ -1,4 +1,4 @@
-"""Programme to occupation, and what the taxonomies cost: python benchmarks/careers.py [quality|speed]
+"""Programme to occupation, and what the taxonomies cost: python benchmarks/careers.py [quality|french|speed]
 
 The exit status is the number of targets missed.
 """
@@ -10,6 +10,7 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import mean, median
 
+import french_programmes
 from illinois_programmes import CIP, students_and_courses
 from real_data import (
     COMMAND,
@@ -31,6 +32,7 @@ TAXONOMIES = (
     *("--onet", ONET, "--esco", DATA / "esco/v1.1.1", "--rome", DATA / "rome"),
     *("--occo", DATA / "occo/occo_source_2025-10-06.zip", "--crosswalk", DATA / "crosswalks"),
 )
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 RATED = r"SELECT DISTINCT ?code { GRAPH graph:onet\/knowledge { [] ct:ratingFor ?job } ?job skos:notation ?code }"
 
 
@@ -61,6 +63,19 @@ def quality(scratch: Path, report: Report) -> None:
         report.figure(f"{name}, {len(ranks)} programmes: MRR", mean(ranks), target)
         report.figure(f"{name}: the share with a right occupation in the top five", mean(rank >= 0.2 for rank in ranks))
         report.figure(f"{name}: MRR by fit alone", mean(reciprocal_ranks(workspace, cip, "--order", "fit")))
+
+
+def french(scratch: Path, report: Report) -> None:
+    workspace, students = scratch / "french", write_rows(scratch / "fr.csv", french_programmes.transcripts())
+    competrace(workspace, "load", "--rome", DATA / "rome", "--transcripts", students, "--encoder", MULTILINGUAL)
+    right = defaultdict(list)
+    for row in listed(workspace, "careers", "--all"):
+        right[row["student"]].append(row["code"][:3] in french_programmes.PROGRAMMES[row["student"]][0])
+    for top in (1, 5):
+        report.figure(
+            f"French: a métier of the right domain in the top {top}",
+            sum(any(own[:top]) for own in right.values()),
+        )
 
 
 def speed(scratch: Path, report: Report) -> None:
@@ -97,7 +112,7 @@ def main() -> int:
     require_data()
     report = Report()
     with tempfile.TemporaryDirectory() as folder:
-        for part in (quality, speed):
+        for part in (quality, french, speed):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 part(Path(folder), report)
     return report.missed

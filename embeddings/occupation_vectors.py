@@ -9,8 +9,9 @@ from .vectors import Matrix, unit
 
 CONTEXT_WEIGHT = 0.7
 TELLING_SAMPLE = 10
-SUBJECT_RAMP = (0.15, 0.6)
-SKILL_RAMP = (0.15, 0.65)
+SUBJECT_RAMP = (0.15, 0.5)
+SKILL_RAMP = (0.15, 0.6)
+WORDING_RAMP = (0.22, 0.62)
 FIRST_COURSE_SUBJECT = 0.5
 SUBJECT_KEPT_FROM = 0.1
 
@@ -44,10 +45,19 @@ def subjects_and_skills(
     return subjects, unit(centred(skills) + CONTEXT_WEIGHT * context / np.maximum(users, 1))
 
 
-def supports_by_likeness(cosines: Matrix, is_subject: np.ndarray, trust: Matrix, introductory: np.ndarray) -> Matrix:
-    """A row per course and a column per subject or skill; 0 where a support is too slight to keep."""
-    low, high = np.where(is_subject[:, None], SUBJECT_RAMP, SKILL_RAMP).T
-    strength = np.clip((cosines - low) / (high - low), 0, 1)
+def _ramped(cosines: Matrix, low: Matrix | float, high: Matrix | float) -> Matrix:
+    return np.clip((cosines - low) / (high - low), 0, 1)
+
+
+def supports_by_likeness(
+    cosines: Matrix, wording_cosines: Matrix, is_subject: np.ndarray, trust: Matrix, introductory: np.ndarray
+) -> Matrix:
+    """A row per course and a column per subject or skill; 0 where a support is too slight to keep.
+
+    A course must resemble a skill's own wording too, or every course of a trade would teach all of its tasks.
+    """
+    strength = _ramped(cosines, *np.where(is_subject[:, None], SUBJECT_RAMP, SKILL_RAMP).T)
+    strength = np.where(is_subject, strength, np.minimum(strength, _ramped(wording_cosines, *WORDING_RAMP)))
     first = strength[introductory]
     strength[introductory] = first * np.where(
         is_subject, FIRST_COURSE_SUBJECT, np.where(first < TEACHES, FIRST_COURSE_GROUNDWORK, 1)

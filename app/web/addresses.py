@@ -9,13 +9,14 @@ from werkzeug.routing import BaseConverter
 from ...loaders.taxonomies.schemes import NAMESPACES
 from ...store.terms import BASE, PREFIXES, Iri
 
-SEGMENT = r"(?:[A-Za-z0-9_.-]|~[0-9A-F]{2})+"
+SEGMENT = r"(?:[\w.()'-]|~[0-9A-F]{2})+"
 FOLDERS = {
     f"{BASE}/id/student/": "/students/",
     f"{BASE}/id/target/": "/targets/",
     f"{BASE}/id/posting/": "/postings/",
     f"{BASE}/id/course/": "/courses/",
     f"{BASE}/id/skill/": "/skills/unlisted/",
+    f"{BASE}/glossary#": "/skills/own/",
     PREFIXES["skill"]: "/skills/",
     PREFIXES["backbone"]: "/backbone/",
     **{start: f"/taxonomies/{scheme}/" for scheme, start in NAMESPACES.items()},

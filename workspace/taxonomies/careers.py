@@ -66,7 +66,7 @@ class CareerFinder:
         courses = [course for course in self.reader.all_courses().values() if course.text]
         read = [(course.heading, course.text, course.basis.value, course.introductory) for course in courses]
         key = hashlib.sha256(f"{self.table.key} {read}".encode()).hexdigest()
-        arrays = cached_arrays(self.reader, f"{self.scheme}-supports", key, lambda: self._find(courses))
+        arrays = cached_arrays(self.reader, f"{self.scheme}-course-supports", key, lambda: self._find(courses))
         return {course.iri: number for number, course in enumerate(courses)}, arrays
 
     def _find(self, courses: Sequence[Course]) -> Arrays:

@@ -40,14 +40,15 @@ def scheme_demanding(skill: str) -> str:
 class DemandTable:
     """The columns are each occupation's subject, then the skills, then the backbone's domains.
 
-    Occupation n demands `columns[starts[n]:starts[n + 1]]`, with those `weights`. `vectors`, `domain` and `tool_name`
-    have a row for each subject and skill.
+    Occupation n demands `columns[starts[n]:starts[n + 1]]`, with those `weights`. `vectors` (in context),
+    `wordings` (the text alone), `domain` and `tool_name` have a row for each subject and skill.
     """
 
     key: str
     occupations: np.ndarray
     iris: np.ndarray
     vectors: np.ndarray
+    wordings: np.ndarray
     domain: np.ndarray
     tool_name: np.ndarray
     starts: np.ndarray
@@ -91,7 +92,7 @@ def demand_table(reader: Reader, scheme: str) -> DemandTable:
         raise InputError(f"No occupation of {SCHEMES[scheme].label} is loaded. Load its whole release with --{scheme}.")
     sources = [version(reader, scheme), repr(reader.branches), *sorted(reader.view.lines("glossary"))]
     key = hashlib.sha256("\n".join(sources).encode()).hexdigest()
-    return DemandTable(key, **cached_arrays(reader, f"{scheme}-demands", key, lambda: _build(reader, scheme)))
+    return DemandTable(key, **cached_arrays(reader, f"{scheme}-table", key, lambda: _build(reader, scheme)))
 
 
 def _build(reader: Reader, scheme: str) -> Arrays:
@@ -139,6 +140,7 @@ def _build(reader: Reader, scheme: str) -> Arrays:
         "occupations": np.array([job.iri for job in jobs]),
         "iris": np.array([*(subject_iri(job.iri) for job in jobs), *skills, *reader.branches]),
         "vectors": np.vstack([subjects, vectors]).astype(np.float32),
+        "wordings": encoded[len(jobs) :].astype(np.float32),
         "domain": entry,
         "tool_name": np.array([""] * len(jobs) + tool_names),
         "starts": np.cumsum([0, *map(len, columns)]),

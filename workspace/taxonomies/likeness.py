@@ -10,7 +10,7 @@ from ..course import Course
 from ..reader import Reader
 from .demand_table import DemandTable
 
-CELLS_PER_STEP = 4_000_000
+CELLS_PER_STEP = 2_000_000
 
 
 def likeness_supports(
@@ -19,10 +19,13 @@ def likeness_supports(
     """Some courses at a time, which must have text; `demand` holds the table's columns."""
     units = reader.vectors.of([course.text for course in courses], "Encoding courses")
     trust, introductory = np.array([c.basis.trust for c in courses]), np.array([c.introductory for c in courses])
-    vectors, is_subject = table.vectors[columns].astype(float).T, columns < len(table.occupations)
+    vectors, wordings = (own[columns].astype(float).T for own in (table.vectors, table.wordings))
+    is_subject = columns < len(table.occupations)
     step = CELLS_PER_STEP // max(len(columns), 1)
     for start in range(0, len(courses), step):
         rows = slice(start, start + step)
-        strength = supports_by_likeness(units[rows] @ vectors, is_subject, trust[rows], introductory[rows])
+        strength = supports_by_likeness(
+            units[rows] @ vectors, units[rows] @ wordings, is_subject, trust[rows], introductory[rows]
+        )
         course, column = np.nonzero(strength)
         yield Supports(start + course, columns[column], strength[course, column])
