@@ -1,6 +1,8 @@
 """What an accepted edit does, and how long it lasts."""
 
 import os
+import re
+import shlex
 import shutil
 
 import pytest
@@ -13,7 +15,7 @@ from competrace.workspace.derive.pipeline import Changes
 from competrace.workspace.ontology.amending import Amendment, amend_backbone, class_iri
 from competrace.workspace.ontology.watching import saves
 from contents import by, counts, fits, quads
-from protege import NO_COMPUTING, add, change, edited, move, rename
+from protege import NO_COMPUTING, add, change, drop, edited, move, rename
 from small_college import TRANSCRIPT_HEADER, files
 
 COMMENT = add(':Physics rdfs:comment "Mine."')
@@ -85,6 +87,19 @@ def test_a_class_with_a_new_iri_keeps_its_skills_and_its_scores(college, tmp_pat
     assert not college.load(ontology=path).committed
 
 
+def test_decisions_follow_a_renamed_class_and_are_named_when_it_is_deleted(college, tmp_path):
+    college.curation.place("ART 101", "Geography", reason="Maps are drawn.", reviewer="a curator")
+    renamed = [rename(":Geography", ":Places"), change(":Places", "rdfs:label", '"Places"')]
+    said = run(college, "load", "--ontology", edit_of(college, tmp_path, *renamed)).stdout
+    assert re.search('ART 101.* by a curator. "Geography" is renamed to "Places": it follows', said)
+    assert by("course", college.courses())["ART 101"]["domain"] == "Places"
+    effect = college.ontology.diff(edit_of(college, tmp_path, drop(":Places")))
+    assert [(row["name"], row["change"], row["justification"]) for row in effect.decisions] == [
+        ("Places", "deleted", "Maps are drawn.")
+    ]
+    assert [(row["course"], row["before"]) for row in effect.courses] == [("ART 101", "Places")]
+
+
 def test_an_edit_outlives_loads_upgrades_and_other_backbones(college, tmp_path, monkeypatch):
     college.load(ontology=edit_of(college, tmp_path, COMMENT, NO_COMPUTING))
     mine = college.ontology.export()
@@ -142,3 +157,14 @@ def test_one_figure_out_of_range_is_found_among_many_that_change(college, wrong)
 
     with pytest.raises(ShapeError, match="Fit lies from 0 to 1"):
         college.commit(lambda: "wrong", edit=edit)
+
+
+def test_the_documented_commands_and_python_run(college, tmp_path, monkeypatch, capsys):
+    page = (ontology.FOLDER.parent / "docs/ontology.md").read_text(encoding="utf-8")
+    commands, python = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(college.folder, "competrace-workspace")
+    exec(python)
+    assert capsys.readouterr().out.startswith("Axioms added: 1. Axioms removed: 1.")
+    said = [run(college, *shlex.split(line, comments=True)[1:]).stdout for line in commands.splitlines()[:3]]
+    assert said[1] == "No axiom differs.\n"

@@ -1,12 +1,14 @@
 """What is wrong with an edited backbone, in words that name the class and what to do in Protégé."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...loaders.owl.document import Document
 from ...loaders.owl.names import CT, OWL, RDFS, SKOS
 from ...store.terms import Iri, local_name
 from .structure import DOMAIN_LEVEL, LEVELS, Tree, cycle_through, reachable
+
+SHOWN_NAMES = 6
 
 
 def named(document: Document, name: str) -> str:
@@ -16,6 +18,12 @@ def named(document: Document, name: str) -> str:
 
 def listed(document: Document, names: Iterable[str], joint: str = " and ") -> str:
     return joint.join(named(document, name) for name in names)
+
+
+def some_of(texts: Sequence[str], joint: str = ", ") -> str:
+    return joint.join(texts[:SHOWN_NAMES]) + (
+        f"{joint}and {len(texts) - SHOWN_NAMES:,} more" if texts[SHOWN_NAMES:] else ""
+    )
 
 
 def text_problems(document: Document, name: Iri, labelling: tuple[Iri, Iri], called: str) -> Iterator[str]:
@@ -138,13 +146,15 @@ def _namesakes(tree: Tree) -> Iterator[str]:
 
 def backbone_notes(tree: Tree, before: Tree) -> Iterator[str]:
     document = tree.document
-    for name, level in tree.levels.items():
-        newly = before.children[name] or name not in before.levels
-        if level < DOMAIN_LEVEL and not tree.children[name] and newly:
-            yield f"The {LEVELS[level]} {named(document, name)} has no {LEVELS[level + 1]} under it, so no course enters it."
-    outside = set(document.of_type(OWL.Class)).difference(tree.members, before.document.of_type(OWL.Class))
-    if outside:
+    empty = [
+        f'the {LEVELS[level]} "{document.label(name)}"'
+        for name, level in tree.levels.items()
+        if level < DOMAIN_LEVEL and not tree.children[name] and (before.children[name] or name not in before.levels)
+    ]
+    if empty:
+        yield f"Courses enter at the third level, and nothing stands under {some_of(empty)}."
+    if outside := set(document.of_type(OWL.Class)).difference(tree.members, before.document.of_type(OWL.Class)):
         yield (
-            f"New classes outside ct:Competency, which are kept but not scored: {len(outside):,}, such as "
-            f"{listed(document, sorted(outside)[:3], ', ')}."
+            "Kept but not scored, as they are outside ct:Competency: "
+            f"{some_of([named(document, name) for name in sorted(outside)])}."
         )

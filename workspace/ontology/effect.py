@@ -1,6 +1,6 @@
 """What an edit does: the axioms that differ, the courses and students that move, and the decisions that it affects."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -114,7 +114,7 @@ def effect_of(revision: Revision, before: Positions, after: Positions, view: Vie
         ((action, part, axiom) for part, action, axiom in revision.axioms),
         _moved_courses(before, after, present),
         _moved_students(before, after),
-        affected_decisions(view, revision.fates),
+        _affected_decisions(view, revision.fates),
     )
     answers = {kind: Answer(COLUMNS[kind], rows) for kind, rows in zip(COLUMNS, tables)}
     return Effect(**answers, notes=list(revision.notes))
@@ -143,5 +143,12 @@ def _moved_students(before: Positions, after: Positions) -> list[Sequence[Any]]:
     ]
 
 
-def affected_decisions(view: View, fates: Sequence[Fate]) -> list[Sequence[Any]]:
-    return []
+def _affected_decisions(view: View, fates: Sequence[Fate]) -> Iterator[Sequence[Any]]:
+    """A decision holds the IRI of its own day, which may be a former one."""
+    by_iri = {iri: fate for fate in fates for iri in (fate.iri, *fate.formerly)}
+    for name, _, about, reviewer, time, reason in (
+        view.select("decisions_about", None, **{"class": by_iri}) if fates else ()
+    ):
+        fate = by_iri[name]
+        outcome = "it follows the new name" if fate.present else "it is kept, but has no effect unless that comes back"
+        yield fate.label, fate.change, f"{about}: {fate.label}", reviewer, time, reason, outcome

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
 
+from pyoxigraph import Literal
+
 from ...loaders.owl.axioms import Axiom, lines_of_axiom, names_in
 from ...loaders.owl.document import DECLARING, PROPERTY_TYPES, Document
 from ...loaders.owl.hermit import reason
@@ -12,7 +14,7 @@ from ...store.terms import BASE, Iri, local_name
 from .backbone_checks import listed, named
 from .structure import KINDS, Tree, reachable
 
-SHOWN_AXIOMS = 5
+SHOWN_AXIOMS = 8
 SKILL_TERMS = {*KINDS, CT.Skill, SKOS.Concept, SKOS.broader}
 
 
@@ -40,6 +42,11 @@ def term_problems(document: Document, vocabulary: Document) -> Iterator[str]:
             yield (
                 f"{named(document, name)} is given the type of a record, and records come from `competrace load`. "
                 "In Protégé, remove that under Types."
+            )
+        for text in (own for own in said.get(RDFS.subClassOf, ()) if isinstance(own, Literal)):
+            yield (
+                f"{named(document, name)} is under the text {text}, which is not a class. "
+                "In Protégé, delete that, and choose its parent under SubClass Of."
             )
         if is_ours and (parents := [own for own in document.parents(name) if own in vocabulary.about]):
             yield (
@@ -70,8 +77,7 @@ class Logic:
             said = re.sub(r"<([^<>\s]+)>", lambda found: whole.label(found[1]), verdict.failure).rstrip(".")
             return [f"HermiT could not check it: {said}. {self._suspects(self.own, added)}"]
         if not verdict.consistent:
-            fresh = {name for axiom in self.axioms.intersection(added) for name in (axiom.subject, axiom.object)}
-            suspects = self._around({name for name in fresh if isinstance(name, Iri)}) | self.axioms.intersection(added)
+            suspects = self._clashing(self.axioms.intersection(added))
             return [f"HermiT finds the ontology inconsistent. {self._suspects(suspects, added)}"]
         empty = set(map(Iri, verdict.unsatisfiable))
         problems = [
@@ -101,6 +107,13 @@ class Logic:
             axioms |= {Axiom(name, RDF.type, kind) for kind in kinds}
         return (line for axiom in axioms for line in lines_of_axiom(axiom))
 
+    def _clashing(self, added: set[Axiom]) -> set[Axiom]:
+        """It takes an individual to make an ontology inconsistent, so what is said of individuals leads the search."""
+        facts = {axiom for axiom in self.axioms if axiom.predicate == RDF.type}
+        fresh = _names(axiom._replace(predicate=Iri()) for axiom in facts & added or added) - SKILL_TERMS
+        bearing = {axiom for axiom in facts if axiom.subject in fresh or axiom.object in fresh}
+        return self._around(fresh) | bearing or added
+
     def _around(self, names: set[Iri]) -> set[Axiom]:
         """The engineer's axioms on these names, on their ancestors, or on a name that those axioms use."""
         line = {*names, *reachable(names, self._whole.parents)}
@@ -110,8 +123,8 @@ class Logic:
         return near | placing | {axiom for axiom in self.own if axiom.subject in used}
 
     def _suspects(self, axioms: Iterable[Axiom], added: Collection[Axiom]) -> str:
-        phrases = sorted((axiom not in added, phrase(axiom, self._whole.label)) for axiom in axioms)[:SHOWN_AXIOMS]
-        shown = "".join(f"\n    {text}{'' if is_old else '  (new)'}" for is_old, text in phrases)
+        phrases = sorted((axiom not in added, phrase(axiom, self._whole.label)) for axiom in axioms)
+        shown = "".join(f"\n    {text}{'' if is_old else '  (new)'}" for is_old, text in phrases[:SHOWN_AXIOMS])
         return f"In Protégé, choose Reasoner > Start reasoner for the full explanation, and look first at:{shown}"
 
 

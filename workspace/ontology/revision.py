@@ -13,7 +13,7 @@ from ...loaders.owl.phrasing import phrase
 from ...store.draft import Draft
 from ...store.terms import Iri
 from ..derive.pipeline import Changes
-from .backbone_checks import backbone_notes, backbone_problems, named
+from .backbone_checks import backbone_notes, backbone_problems, named, some_of
 from .documents import PARTS, Documents, Part
 from .glossary_checks import glossary_problems
 from .installing import install
@@ -31,6 +31,7 @@ class Fate(NamedTuple):
     label: str
     change: str
     present: Iri | None
+    formerly: list[Iri]
 
 
 def _label(documents: tuple[Document, ...], name: str) -> str:
@@ -97,11 +98,15 @@ class Revision:
             present = {former: name for name in after for former in new.links(name, CT.formerIri)}
             for name in sorted(_scored(part, old)):
                 if name in present:
-                    found.append(Fate(name, old.label(name), f"renamed to {named(new, present[name])}", present[name]))
+                    change = f"renamed to {named(new, present[name])}"
                 elif name not in after:
-                    found.append(Fate(name, old.label(name), "deleted", None))
+                    change = "deleted"
                 elif new.label(name) != old.label(name):
-                    found.append(Fate(name, old.label(name), f'renamed to "{new.label(name)}"', name))
+                    change = f'renamed to "{new.label(name)}"'
+                else:
+                    continue
+                now = name if name in after else present.get(name)
+                found.append(Fate(name, old.label(name), change, now, old.links(name, CT.formerIri)))
         return found
 
     def check(self, progress: Progress = silent) -> None:
@@ -109,6 +114,8 @@ class Revision:
             shown = "".join(f"\n- {problem}" for problem in problems[:SHOWN_PROBLEMS])
             more = f"\n- and {len(problems) - SHOWN_PROBLEMS:,} more." if len(problems) > SHOWN_PROBLEMS else ""
             raise OntologyError(f"{self._source} was refused:{shown}{more}\nNothing was changed.")
+        if fates := [f'"{fate.label}" is {fate.change}' for fate in self.fates]:
+            self.notes.append(f"{some_of(fates, '; ')}.")
 
     def write(self, draft: Draft, changes: Changes) -> None:
         documents = self._documents
