@@ -16,6 +16,8 @@ BASE = "https://w3id.org/competrace/file"
 SAVE_AS = "In Protégé, choose File > Save as, and RDF/XML, Turtle, OWL/XML or functional syntax."
 OTHER_SYNTAXES = {"Manchester syntax": r"Prefix:|Ontology:", "OBO": r"format-version:", "JSON-LD": r"\[?\s*\{"}
 OWL_API_BANNER = re.compile(r"^#{65}\n# {4}(?:Annotation properties|Classes|Individuals)\n", re.MULTILINE)
+# The OWL API renames these when it saves OWL/XML, and in no other syntax.
+OLD_RULE_VARIABLES = r"""(?<=["<])urn:swrl#"""
 PREAMBLE = re.compile(r"(?:\s|#[^\n]*|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>)*+", re.DOTALL)
 
 
@@ -39,12 +41,12 @@ def text_of(content: bytes, name: str) -> str:
         raise OntologyError(f"{name}, line {line}, is not UTF-8 text. {SAVE_AS}") from error
     if re.search(r"""<!ENTITY(?!\s+[\w.-]+\s+(?:"[^"&<]{0,200}"|'[^'&<]{0,200}')\s*>)""", text):
         raise OntologyError(f"{name} declares an XML entity that is not a plain namespace. {SAVE_AS}")
-    return text.replace("\r\n", "\n")
+    return re.sub(r"\r\n?", "\n", text)
 
 
 def read_triples(content: bytes, name: str, scope: str) -> list[Triple]:
     """`scope` keeps this file's blank nodes apart from those of other files."""
-    text = text_of(content, name)
+    text = re.sub(OLD_RULE_VARIABLES, "urn:swrl:var#", text_of(content, name))
     start = PREAMBLE.sub("", text, count=1)[:200]
     if not start:
         raise OntologyError(f"{name} is empty. Save it again.")

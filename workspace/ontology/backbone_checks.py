@@ -1,5 +1,6 @@
 """What is wrong with an edited backbone, in words that name the class and what to do in Protégé."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -135,7 +136,7 @@ def _level_problems(tree: Tree, before: Tree) -> Iterator[str]:
 def _namesakes(tree: Tree) -> Iterator[str]:
     alike: dict[tuple[int, str], list[Iri]] = defaultdict(list)
     for name, level in tree.levels.items():
-        alike[level, tree.document.label(name).casefold()].append(name)
+        alike[level, unicodedata.normalize("NFKC", tree.document.label(name)).casefold()].append(name)
     for names in alike.values():
         if len(names) > 1:
             yield (
