@@ -83,7 +83,9 @@ def test_own_axioms_are_the_same_in_every_syntax(extended, syntax):
 def test_own_axioms_come_back_in_the_export(extended, tmp_path, syntax):
     workspace, path = extended
     again = export_to(tmp_path / "again.owl", workspace, "--format", syntax)
-    theirs, ours = ({re.sub(r"_:[\w-]+|urn:swrl[:\w]*", "_:", axiom) for axiom in owl_api("axioms", own)} for own in (path, again))
+    theirs, ours = (
+        {re.sub(r"_:[\w-]+|urn:swrl[:\w]*", "_:", axiom) for axiom in owl_api("axioms", own)} for own in (path, again)
+    )
     assert len([axiom for axiom in theirs if NAMES["ex"] in axiom]) > 40
     assert theirs - ours == set()
     assert all(axiom.startswith("Declaration") for axiom in ours - theirs)
