@@ -2,11 +2,14 @@
 
 import re
 from bisect import bisect_right
+from textwrap import shorten
 
 from flask import Flask
 
 from ...scoring.fit import TEACHES
 from ...store.terms import local_name
+from ...workspace.demands import Demand
+from ...workspace.reader import SUBJECT_MATTER
 from ...workspace.standing import COURSES_PER_STAGE, LAST_STAGE, REASONS
 
 MEANINGS = {
@@ -141,6 +144,13 @@ def in_browser(message: str) -> str:
     return message
 
 
+def spoken(demand: Demand) -> str:
+    """A demand inside a sentence, where a task, which is a sentence itself, is quoted and cut short."""
+    if demand.iri.startswith(SUBJECT_MATTER):
+        return "the job's subject matter"
+    return f"“{shorten(demand.label, 60, placeholder='…')}”" if len(demand.label.split()) > 4 else demand.label
+
+
 def listed(names: list[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
@@ -151,6 +161,7 @@ def install(app: Flask) -> None:
         figure=figure,
         mastery=mastery,
         listed=listed,
+        spoken=spoken,
         counted=counted,
         in_browser=in_browser,
         local_name=local_name,

@@ -159,14 +159,16 @@ def _tasks(table: Table, part: Part) -> None:
 
 
 def _technology(table: Table, part: Part) -> None:
-    names: dict[Iri, str] = {}
+    top = onet_iri("category", "software")
+    names = {top: "Software"}
+    part.define(top, "SkillGroup")
 
     def read(code: str, example: str, group_code: str, group_title: str, hot: str, in_demand: str) -> None:
         occupation, tool = occupation_iri(code), onet_iri("technology", required(example, "Example").casefold())
         group = onet_iri("category", required(group_code, "Commodity Code"))
         names[group] = min(required(group_title, "Commodity Title"), names.get(group, group_title))
         names[tool] = min(example, names.get(tool, example))
-        part.define(group, "SkillGroup", group_code)
+        part.define(group, "SkillGroup", group_code, skos_broader=top)
         part.define(tool, "Technology", hotTechnology=hot.upper() == "Y" or None, skos_broader=group)
         part.link(occupation, "essential" if in_demand.upper() == "Y" else "optional", tool)
 

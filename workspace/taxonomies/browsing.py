@@ -113,7 +113,7 @@ def equivalents(reader: Reader, occupation: Iri, language: str) -> list[Equivale
     direct = stated(occupation)
     joined = {scheme_of(occupation), *(scheme_of(other) for other, *_ in direct)}
     indirect = [
-        (far, relation, "through ESCO")
+        (far, CLOSENESS[1], "through ESCO")
         for other, first, _ in direct
         if first == CLOSENESS[0] and scheme_of(other) == "esco"
         for far, relation, _ in stated(other)
