@@ -25,12 +25,18 @@ def ad_text(given: str) -> str:
     text = (
         _shown_text(given) if MARKUP.search(given) else re.sub(r"&#?\w+;", lambda found: html.unescape(found[0]), given)
     )
-    text = _repaired(text) if MOJIBAKE.search(text) else text
+    text = _repaired(text)
     return clean(without_contacts(WRAPPED.sub(" ", BULLET.sub("\n• ", clean(text))))).replace("•\n", "")
+
+
+def ad_title(given: str) -> str:
+    return clean(without_contacts(_repaired(given)))
 
 
 def _repaired(text: str) -> str:
     """UTF-8 that was once read as Windows-1252. A closing quote has by now lost its last byte."""
+    if not MOJIBAKE.search(text):
+        return text
     from ftfy import fix_encoding
 
     return fix_encoding(re.sub("â€(?![^\x00-\x7f])", '"', text))

@@ -9,9 +9,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..store.terms import Iri, ct, describe, mint
-from .ad_text import ad_text
+from .ad_text import ad_text, ad_title
 from .columns import Schema
-from .contacts import without_contacts
 from .courses import NOTHING, plain_text
 from .report import CellError, FileReport
 from .sheets import MAX_CELL_CHARACTERS, clean
@@ -24,7 +23,7 @@ SCHEMA = Schema(
     (("job_type", "job_title"), ("job_text", "skills")),
 )
 JSON_FILE = re.compile(r"\.(?:json|jsonl|jsonld|ndjson)(?:\.gz)?$", re.I)
-PROSE = re.compile(r"(?:[^\s,;|•]+ ){9}|(?:[^\s,;|•]+ ){3}.*\w\.$|<(?:li|p|br)\b", re.I | re.M)
+PROSE = re.compile(r"(?<![^\s,;|•])(?:(?:[^\s,;|•]+ ){9}|(?:[^\s,;|•]+ ){3}.{0,300}\w\.$)|<(?:li|p|br)\b", re.I | re.M)
 LIST_LITERAL = re.compile(r"""[\[({]\s*["']""")
 MAX_SKILL_CHARACTERS = 200
 PIECE = re.compile(r"(?:\([^()]*\)|[^;|•])+")
@@ -163,7 +162,7 @@ def read_postings(path: Path, options: ReadOptions) -> Postings:
 
     def take(row: Row) -> bool:
         title, job_type = plain_text(row.get("job_title", "")), plain_text(row.get("job_type", ""))
-        title = without_contacts(title) if "job_text" in row else title
+        title = ad_title(title) if "job_text" in row else title
         job_types = frozenset(
             [job_type] if job_type and not TERMS_OF_EMPLOYMENT.fullmatch(job_type[:200].replace("_", " ")) else []
         )

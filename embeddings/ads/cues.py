@@ -116,7 +116,9 @@ FORMALITY = _any_of(
     disqualif\w+|must (?:also )?specify
     described in ["“(]|equivalent to ["“(]|civil service (?:title|exam\w*|list|status)|originally posted|\[removed"""
 )
-ALTERNATIVE = _any_of(r"be substituted|equated|assignment levels?|(?:assignment|assigned|appointed) to (?:level|al)")
+ALTERNATIVE = _any_of(
+    r"be substituted|to substitute|equated|assignment levels?|(?:assignment|assigned|appointed) to (?:level|al)"
+)
 EXPERTISE = _any_of(
     r"(?<!on )(?<!to )(?<!with )experience|knowledge|skills|administration|processing|analysis|research|modell?ing"
 )

@@ -68,6 +68,7 @@ class Finder:
                 match._replace(entry=match.entry._replace(sense=self._in_own_terms(match.entry.sense)))
                 for match in _matches(self._taxonomies, setting)
                 if taken.isdisjoint(range(match.first, match.last + 1))
+                and (match.last > match.first or not match.partial)
             ]
         named = [(words[match.first].start, words[match.last].end, match.entry.sense) for match in matches]
         named = [item for item in named if item[2].outside_fit or not _overlaps(item, choices)]
@@ -85,7 +86,7 @@ class Finder:
     def _in_own_terms(self, sense: Sense) -> Sense:
         """A taxonomy's "manage budgets" is the glossary's Budgeting, and must not count beside it."""
         own = self.sense_of(sense.name)
-        return own if own.name != sense.name else sense
+        return own if own.concept != sense.concept else sense
 
 
 def _is_required(needs: list[Need]) -> bool:

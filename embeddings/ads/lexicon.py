@@ -29,6 +29,7 @@ class Context(Enum):
     NONE = auto()
     ASKED = auto()
     TOOLS = auto()
+    PRODUCT = auto()
     ROLE = auto()
     NEVER = auto()
 
@@ -58,23 +59,28 @@ class Match(NamedTuple):
 
 
 class Lexicon:
-    def __init__(self) -> None:
-        self._names: dict[str, Entry] = {}
-        self._deeds: dict[str, dict[str, Entry]] = {}
+    """A `strict` one wants a single word letter for letter, and little between a verb and its object."""
+
+    def __init__(self, *, strict: bool = False) -> None:
+        self._strict = strict
+        self.names: dict[str, Entry] = {}
+        self.deeds: dict[str, dict[str, Entry]] = {}
 
     def add_name(self, entry: Entry, *, overrides: bool = False) -> None:
         key = key_of(entry.spelling)
-        if overrides or key not in self._names:
-            self._names[key] = entry
+        if overrides or key not in self.names:
+            self.names[key] = entry
 
     def add_deed(self, verb: str, thing: str, sense: Sense) -> None:
         """A verb and its object, found in any tense and with other words between."""
-        self._deeds.setdefault(root(verb), {}).setdefault(key_of(thing), Entry(sense, f"{verb} {thing}"))
+        self.deeds.setdefault(root(verb), {}).setdefault(key_of(thing), Entry(sense, f"{verb} {thing}"))
 
     def names_in(self, words: Words) -> Iterator[Match]:
         for first, word in enumerate(words):
             if word.is_content or word.folded in ("can", "well", "it"):
-                for last, entry in _runs(words, first, self._names):
+                for last, entry in _runs(words, first, self.names):
+                    if self._strict and entry.spelling.isalpha() and word.folded != entry.spelling.casefold():
+                        continue
                     if last - first < len(TOKEN.findall(entry.spelling)) or _is_one_word_apart(words, first, last):
                         yield Match(first, last, entry)
 
@@ -86,21 +92,27 @@ class Lexicon:
             before = words.at(index - 1)
             if words.at(index + 1).folded in JOINERS and (before.folded in PRAISE or not before.is_content):
                 for head in _listed_after(words, index):
-                    entry = self._names.get(word.key + words[head].key)
+                    entry = self.names.get(word.key + words[head].key)
                     if entry and " " in entry.spelling and words.at(head - 1).is_content:
                         yield Match(index, index, entry, True)
+                    if (
+                        words.at(head - 1).is_content
+                        and words.ends_a_phrase(head)
+                        and words.at(index - 1).folded not in PRAISE
+                    ):
+                        break
             if words.at(index + 1).is_content and words.at(index + 2).folded in JOINERS:
                 for head in _listed_after(words, index + 1):
                     if not words.ends_a_phrase(head) and words.at(head + 1).key != "skill":
                         break
-                    entry = self._names.get(word.key + words[head].key)
+                    entry = self.names.get(word.key + words[head].key)
                     if entry and " " in entry.spelling and words[head].folded in ACTIONS:
                         yield Match(head, head, entry, True)
 
     def deeds_in(self, words: Words) -> Iterator[Match]:
         for first, word in enumerate(words):
-            if things := self._deeds.get(root(word.folded)):
-                for start in _objects(words, first):
+            if things := self.deeds.get(root(word.folded)):
+                for start in _objects(words, first, 1 if self._strict else LONGEST_DESCRIPTION):
                     for last, entry in _runs(words, start, things):
                         if words.ends_a_phrase(last):
                             yield Match(first, last, entry, True)
@@ -132,7 +144,7 @@ def _listed_after(words: Words, index: int) -> Iterator[int]:
             return
 
 
-def _objects(words: Words, verb: int) -> Iterator[int]:
+def _objects(words: Words, verb: int, longest_description: int) -> Iterator[int]:
     """Where the verb's object may start: past "and" with further verbs, and past what describes it."""
     position = verb + 1
     while words.at(position).folded in JOINERS:
@@ -152,7 +164,7 @@ def _objects(words: Words, verb: int) -> Iterator[int]:
             return
         yield start
         described += (word.is_content and word.folded not in PRAISE and word.folded != "s") + 2 * (word.text == ",")
-        if described > LONGEST_DESCRIPTION or not (word.is_content or word.folded in ARTICLES | JOINERS):
+        if described > longest_description or not (word.is_content or word.folded in ARTICLES | JOINERS):
             return
 
 
@@ -208,18 +220,4 @@ def glossary_lexicon(glossary: Glossary) -> Lexicon:
             thing, _, action = name.rpartition(" ")
             if thing and action.casefold() in ACTIONS and entry.kind is not Kind.TOOL:
                 lexicon.add_deed(action, thing, senses[iri])
-    return lexicon
-
-
-def taxonomy_lexicon(concepts: Iterable[tuple[Sense, Iterable[str]]]) -> Lexicon:
-    """A label that starts with a verb is a deed. One word alone must be asked for."""
-    lexicon = Lexicon()
-    labelled = [(sense, list(labels)) for sense, labels in concepts]
-    for sense, labels in [(sense, labels[:1]) for sense, labels in labelled] + labelled:
-        for label in labels:
-            verb, _, thing = label.partition(" (")[0].partition(" ")
-            if thing and label[0].islower() and Word(verb, 0, 0, verb, verb).is_verb and not verb.endswith("ing"):
-                lexicon.add_deed(verb, thing.removeprefix("the ").removeprefix("a "), sense)
-            else:
-                lexicon.add_name(Entry(sense, f"{verb} {thing}".strip(), Context.NONE if thing else Context.ASKED))
     return lexicon

@@ -5,18 +5,20 @@ from collections.abc import Iterator, Sequence
 
 from .lexicon import Match
 from .senses import BODIES, EXAMPLES, Setting
-from .words import ARTICLES, JOINERS, PRAISE, Word, Words, listed, root
+from .words import ARTICLES, JOINERS, NOUN_ENDING, PRAISE, Word, Words, listed, root
 
 LONGEST_PHRASE = 4
 TRAILING = listed(
     """work principle practice technique method methodology concept software tool package application experience skill
-    knowledge issue environment setting industry sector field standard area activity function project program suite product matter"""
+    knowledge issue environment setting industry sector field area activity function project program suite product matter"""
 )
 EMPTY_HEADS = (
     TRAILING
     | BODIES
     | listed(
-        """one two three four five six eighteen specialization more following above below role position capacity level year month type kind variety range use process
+        """standard range proficiency expertise capacity duty order topic
+    one two three four five six eighteen specialization more
+    following above below role position capacity level year month type kind variety range use process
     procedure policy system service operation requirement standard guideline rule regulation law need people person individual
     design development implementation planning maintenance management administration support installation analysis evaluation
     coordination preparation integration delivery control review testing monitoring configuration identification resource
@@ -53,9 +55,9 @@ def open_phrases(setting: Setting, known: Sequence[Match]) -> Iterator[Found]:
         if all(not word.text.islower() for word in words[item[0] : item[1] + 1])
     }
     for first, last in sorted(
-        items | beside_tools | set(_named_before(words)) | set(_performed(words)) | set(_between_commas(setting))
+        items | beside_tools | set(_named_before(words)) | set(_performed(setting)) | set(_between_commas(setting))
     ):
-        if taken.isdisjoint(range(first, last + 1)) and (phrase := _trimmed(words[first : last + 1])):
+        if taken.isdisjoint(range(first, last + 1)) and (phrase := _trimmed(words[first : last + 1], first in starts)):
             start, end = phrase[0].start, phrase[-1].end
             name = setting.text[start:end]
             yield start, end, name[0].upper() + name[1:] if name.split()[0].islower() else name
@@ -72,7 +74,8 @@ def _between_commas(setting: Setting) -> Iterator[tuple[int, int]]:
             last = first - 1
             while words.at(last + 1).is_content:
                 last += 1
-            if last > first and words.at(last + 1).text in ",;." and not word.folded.endswith(("ly", "ing")):
+            is_a_name = last > first or PRODUCT.fullmatch(word.text)
+            if is_a_name and words.at(last + 1).text in ",;." and not word.folded.endswith(("ly", "ing")):
                 yield first, last
 
 
@@ -97,16 +100,14 @@ def _named_before(words: Words) -> Iterator[tuple[int, int]]:
                 yield first, index - 1
 
 
-def _performed(words: Words) -> Iterator[tuple[int, int]]:
+def _performed(setting: Setting) -> Iterator[tuple[int, int]]:
     """ "Conduct traffic counts", "perform forensic imaging"."""
+    words = setting.words
     for index, word in enumerate(words):
-        if root(word.folded) in PERFORMING:
-            first = index + 1 + (words.at(index + 1).folded in ARTICLES)
-            last = first - 1
-            while words.at(last + 1).is_content:
-                last += 1
-            if last > first and words[last].key not in CHORES and words[last - 1].folded not in PRAISE:
-                yield first, last
+        if root(word.folded) in PERFORMING and not NOUN_ENDING.search(word.folded):
+            for first, last in _items(setting, index + 1):
+                if last > first and words[last].key not in CHORES and words[last - 1].folded not in PRAISE:
+                    yield first, last
 
 
 def _items(setting: Setting, position: int) -> Iterator[tuple[int, int]]:
@@ -139,7 +140,8 @@ def _items(setting: Setting, position: int) -> Iterator[tuple[int, int]]:
         count += 1
 
 
-def _trimmed(phrase: list[Word]) -> list[Word]:
+def _trimmed(phrase: list[Word], leads: bool) -> list[Word]:
+    """An ordinary word alone must lead its list."""
     if phrase[0].is_verb and phrase[0].folded.endswith("ing") and len(phrase) > 1:
         phrase = phrase[1:]
     while phrase and phrase[0].folded in PRAISE:
@@ -163,5 +165,6 @@ def _trimmed(phrase: list[Word]) -> list[Word]:
     if len(phrase) == 1:
         word = phrase[0]
         is_a_name = PRODUCT.fullmatch(word.text) or (word.text.istitle() and not NO_NOUN.search(word.folded))
-        return phrase if is_a_name or not (NO_NOUN.search(word.folded) or word.is_verb or len(word.text) < 5) else []
+        is_a_subject = not (NO_NOUN.search(word.folded) or word.is_verb or len(word.text) < 6)
+        return phrase if is_a_name or (is_a_subject and (leads or word.folded.endswith(("ology", "ics")))) else []
     return [] if re.search(r"(?:al|ive|ed|ly|ary|ory|ous|ble)$", phrase[-1].folded) else phrase

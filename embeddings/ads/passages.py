@@ -147,11 +147,11 @@ def _about_the_candidate(sentence: str, section: Section) -> tuple[int, int]:
         return 0, 0
     asking = cues.ASKING.search(sentence)
     end = len(sentence)
-    if stop := cues.OFFER.search(sentence) or (None if is_duty else cues.FORMALITY.search(sentence)):
-        if not (asking and stop[0].casefold() == "to apply"):
-            if not (is_duty or stop.start() > RUN_ON or (asking and asking.end() <= stop.start())):
-                return 0, 0
-            end = stop.start()
+    stop = cues.OFFER.search(sentence) or (None if is_duty else cues.FORMALITY.search(sentence))
+    if stop and not (asking and stop[0].casefold() == "to apply"):
+        if not (is_duty or stop.start() > RUN_ON or (asking and asking.end() <= stop.start())):
+            return 0, 0
+        end = stop.start()
     seeking = cues.SEEKING.search(sentence, 0, end)
     if seeking and re.search(r"(?:not|n['’]t) $", sentence[: seeking.start()]):
         return 0, 0

@@ -25,7 +25,7 @@ DEGREES = {
 }
 DEGREE = re.compile("|".join(rf"\b({pattern})(?!\w)" for pattern in reversed(DEGREES.values())), re.I)
 FIELDS_OF_STUDY = re.compile(
-    r"(?:\bin|\bmajor|:) ((?:(?!experience|years?\b|including|\bwith\b|\bplus\b)[^;.:])+)",
+    r"(?:\bin|\bmajor|:) ((?:(?!experience|years?\b|including|\bfrom\b|\brelated\b|\bwith\b|\bplus\b)[^;.:])+)",
     re.I,
 )
 MOST_FIELDS = 3
@@ -34,7 +34,8 @@ LICENCE = re.compile(
     r"|\b(?i:licen[cs]ed? as an?|certifi(?:ed|cation|cate) (?:as an?|in)|certified) ((?:[A-Z][\w+/-]*\b ?){1,4})"
 )
 NO_LICENCE = re.compile(
-    r"^(?:(?:An?|The|This|Valid|Current|Active|Must|Possess|New|York|State|City|NYS|NYC|Special|Relevant)\b ?)+"
+    r"^(?:(?:An?|The|This|Valid|Current|Active|Must|Possess|New|York|State|City|NYS|NYC|Special"
+    r"|Such|Professional(?=/| $)|/?[Vv]endor|Certified|Relevant)\b ?)+"
 )
 Found = tuple[int, int, str]
 
@@ -64,9 +65,7 @@ def choices_of_field(text: str, degree_end: int) -> tuple[int, int] | None:
     """Where a degree may be in any of many fields, none of them is a demand."""
     found = FIELDS_OF_STUDY.search(text, degree_end)
     if found and not re.search(r"experience|;", text[degree_end : found.start()]):
-        fields = [
-            field for field in re.split(r",| or ", found[1]) if re.search(r"\w", field) and "related" not in field
-        ]
+        fields = [field for field in re.split(r",| or ", found[1]) if re.search(r"\w{4}", field.replace("closely", ""))]
         return found.span(1) if len(fields) > MOST_FIELDS else None
     return None
 

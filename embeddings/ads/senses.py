@@ -11,7 +11,8 @@ ASKS_FOR = re.compile(
     r"|understanding|command|mastery|exposure|versed|comfort\w*|trained|training|record|grasp|expert|speciali[sz]\w+|course ?work"
     r"|awareness|conversant|literate|connaissances?|maîtrise|expérience)(?: working| gained| acquired)?"
     r"(?: (?:in|with|of|using|on|to|about|within|including|de|du|des|en)\b|:)"
-    r"|(?:must|should|to|you) know|(?:degree|phd|major|qualification) in|use of|experience(?= \w+ing\b))",
+    r"|(?:must|should|to|you) know"
+    r"|(?:degree|phd|major|qualification) in|use of|experience(?= \w+ing\b))",
     re.I,
 )
 EXAMPLES = re.compile(
@@ -27,7 +28,8 @@ BODIES = listed(
     """team department dept unit division bureau office agency staff personnel colleague manager director officer commissioner
     chief head lead supervisor coordinator specialist analyst committee board council commission company firm client partner
     vendor provider contractor consultant professional group section center centre authority corporation inc ltd llc home
-    facility institute school college university assistant executive representative rep judge association society consultancy"""
+    facility institute school college university assistant executive representative rep judge
+    technician administration aide association society consultancy"""
 )
 PLACES = listed(
     """building block wing suite room floor gate grade class level type plan schedule series section appendix part vitamin
@@ -107,6 +109,8 @@ class Setting:
             return False
         if entry.context is Context.TOOLS:
             return self._is_a_tool(match, tools)
+        if entry.context is Context.PRODUCT:
+            return not words[match.first].text.islower() and self.is_asked_for(match.first, match.last)
         if entry.context is Context.ROLE:
             return self._is_the_role(match)
         if entry.sense.outside_fit:
@@ -133,7 +137,7 @@ class Setting:
             and is_an_item
             and self._is_spelt_so(match)
             and not self._names_a_body(match)
-            and any(self._are_listed_together(match, other) for other in skills)
+            and self._is_listed_with_one_of(match, skills)
         )
 
     def _is_spelt_so(self, match: Match) -> bool:
@@ -170,7 +174,7 @@ class Setting:
             return False
         if after.folded in NOT_AFTER_A_TOOL and (word.text.islower() or before.folded not in SAYS_TOOL):
             return False
-        if any(self._are_listed_together(match, other) for other in tools if other.first != match.first):
+        if self._is_listed_with_one_of(match, tools):
             return not (word.text.islower() and after.is_content and after.key not in TOOL_WORDS)
         if self.shouts or (word.text.islower() and (len(word.text) < 5 or after.folded == "in")):
             return False
@@ -186,11 +190,14 @@ class Setting:
             match.first == 0 and after.folded in ("is", "required", "preferred", "a", "would", "essential", "desirable")
         )
 
-    def _are_listed_together(self, match: Match, other: Match) -> bool:
-        left, right = sorted((match, other))
-        between = self.words[left.last + 1 : right.first]
-        joins = [word.folded in JOINERS or word.folded in "(:;" for word in between]
-        return len(between) <= 4 and (not between or (joins[0] and joins[-1]))
+    def _is_listed_with_one_of(self, match: Match, others: Sequence[Match]) -> bool:
+        """Side by side, or with one short item between."""
+        gaps = (
+            self.words[min(match.last, other.last) + 1 : max(match.first, other.first)]
+            for other in others
+            if 0 < other.first - match.last <= 5 or 0 < match.first - other.last <= 5
+        )
+        return any(all(word.folded in JOINERS or word.folded in "(:;" for word in gap[:1] + gap[-1:]) for gap in gaps)
 
     def _is_the_role(self, match: Match) -> bool:
         """The job itself, and not someone whom the holder works with."""

@@ -28,7 +28,8 @@ JOINERS = listed(", and or / &")
 ARTICLES = listed("a an the all any our their your its his her this these those other various both each some")
 PREPOSITIONS = listed(
     """of in on at to for with from by as within across through throughout into about under over between via including
-    regarding related relating per using during without against such like especially particularly upon towards"""
+    regarding related relating per using during without against such like especially particularly upon towards
+    involving requiring dealing ranging pertaining concerning governing impacting utilizing after before"""
 )
 LINKING = listed(
     """is are be been being was were will would should must can could may have has that which who where when while if
@@ -107,4 +108,4 @@ def key_of(phrase: str) -> str:
 @lru_cache(maxsize=2**17)
 def _forms(word: str) -> tuple[str, str]:
     folded = word.casefold()
-    return folded, "and" if word == "&" else stem(folded)
+    return folded, {"&": "and", "analyses": "analysis"}.get(folded) or stem(folded)

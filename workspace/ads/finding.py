@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...embeddings.ads.mention import Mention
 from ...loaders.postings import Corrections, Posting
 from ...loaders.transcripts import digest
+from ..arrays import cached_json
 from ..reader import Reader
 from ..taxonomies import reading
 
@@ -34,30 +35,42 @@ def finder(reader: Reader) -> "Finder":
 
 def _finder(reader: Reader) -> "Finder":
     from ...embeddings.ads.finder import Finder
-    from ...embeddings.ads.lexicon import taxonomy_lexicon
+    from ...embeddings.ads.taxonomy_lexicon import taxonomy_lexicon, trusted_labels
 
-    return Finder(reader.glossary, taxonomy_lexicon(_labelled(reader)) if reading.schemes(reader) else None)
+    if not reading.schemes(reader):
+        return Finder(reader.glossary)
+    key = digest(_rules_version(), _taxonomy_versions(reader))
+    labels = cached_json(reader, "labels-in-ads", key, lambda: list(trusted_labels(_labelled(reader))))
+    return Finder(reader.glossary, taxonomy_lexicon(labels))
+
+
+def _taxonomy_versions(reader: Reader) -> list[str]:
+    return [reading.version(reader, scheme) for scheme in reading.schemes(reader)]
 
 
 def _labelled(reader: Reader) -> Iterator[tuple["Sense", list[str]]]:
-    """Each skill is named in English where it can be, and found in any language that is loaded."""
+    """Each skill is named in English where it can be, and found in any language that is loaded.
+
+    Of O*NET only the technologies serve: its other names are those of whole fields.
+    """
     from ...embeddings.ads.lexicon import Sense
 
     for scheme in reading.schemes(reader):
         named = reading.skills(reader, scheme)
         for language in reading.languages(reader, scheme) or [reading.ENGLISH]:
             for iri, concept in reading.skills(reader, scheme, language).items():
-                if concept.kind != "Ability":
-                    is_tool = concept.kind == "Technology"
-                    labels = [concept.label, *concept.alt_labels]
-                    labels += [re.sub(r"(?<=[A-Z\d]) software$", "", concept.label)] if is_tool else []
-                    yield Sense(named[iri].label, iri, False, is_tool), labels
+                if concept.kind == "Technology":
+                    for label in {concept.label, re.sub(r"(?<=[A-Z\d]) software$", "", concept.label)}:
+                        yield Sense(named[iri].label, iri, False, True), [label]
+                elif scheme not in ("onet", "occo"):
+                    name = named[iri].label
+                    yield Sense(name[:1].upper() + name[1:], iri), [concept.label, *concept.alt_labels]
 
 
 def finder_version(reader: Reader) -> str:
     """Changes with anything that could change what is found."""
     names = [(entry.iri, entry.kind.value, entry.names) for entry in reader.glossary.entries.values()]
-    return digest(_rules_version(), names, [reading.version(reader, scheme) for scheme in reading.schemes(reader)])
+    return digest(_rules_version(), names, _taxonomy_versions(reader))
 
 
 @cache

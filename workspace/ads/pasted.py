@@ -4,8 +4,7 @@ from functools import cached_property
 
 from ...embeddings.ads.mention import Mention
 from ...errors import InputError
-from ...loaders.ad_text import ad_text
-from ...loaders.contacts import without_contacts
+from ...loaders.ad_text import ad_text, ad_title
 from ...loaders.postings import MAX_SKILL_CHARACTERS, Corrections, Posting
 from ...loaders.sheets import clean
 from ...loaders.transcripts import digest
@@ -41,7 +40,7 @@ def pasted_posting(text: str, title: str = "") -> Posting:
 def one_line(typed: str) -> str:
     if len(typed) > MAX_SKILL_CHARACTERS:
         raise InputError(f'"{typed[:40]}..." is longer than {MAX_SKILL_CHARACTERS} characters. Shorten it.')
-    return without_contacts(clean(typed.encode(errors="replace").decode()).replace("\n", " "))
+    return ad_title(clean(typed.encode(errors="replace").decode()).replace("\n", " "))
 
 
 def with_correction(reader: Reader, posting: Posting, name: str, choice: str) -> Posting:

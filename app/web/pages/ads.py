@@ -33,11 +33,11 @@ pages = Blueprint("ads", __name__)
 
 @pages.get("/ads")
 def paste() -> str:
-    Thread(target=_warm, args=(desk(),), daemon=True).start()
+    Thread(target=warm, args=(desk(),), daemon=True).start()
     return render_template("ad_paste.html")
 
 
-def _warm(loaded: Desk) -> None:
+def warm(loaded: Desk) -> None:
     """While the adviser finds the ad: the lexicon, the encoder, the courses' text and the students."""
     with suppress(InputError):
         yardstick = loaded.reader.once(_first_yardstick)
