@@ -65,7 +65,7 @@ def choices_of_field(text: str, degree_end: int) -> tuple[int, int] | None:
     """Where a degree may be in any of many fields, none of them is a demand."""
     found = FIELDS_OF_STUDY.search(text, degree_end)
     if found and not re.search(r"experience|;", text[degree_end : found.start()]):
-        fields = [field for field in re.split(r",| or ", found[1]) if re.search(r"\w{4}", field.replace("closely", ""))]
+        fields = [field for field in re.split(r",| or ", found[1]) if re.search(r"\w{3}", field.replace("closely", ""))]
         return found.span(1) if len(fields) > MOST_FIELDS else None
     return None
 

@@ -29,7 +29,7 @@ BODIES = listed(
     chief head lead supervisor coordinator specialist analyst committee board council commission company firm client partner
     vendor provider contractor consultant professional group section center centre authority corporation inc ltd llc home
     facility institute school college university assistant executive representative rep judge
-    technician administration aide association society consultancy"""
+    technician aide association society consultancy"""
 )
 PLACES = listed(
     """building block wing suite room floor gate grade class level type plan schedule series section appendix part vitamin
@@ -230,7 +230,7 @@ class Setting:
             return not self.cue_ends or after.text[0].isupper()
         if not first.text[0].isupper() or first.text.isupper():
             return False
-        if after.text == "System":
+        if after.text in ("System", "Administration"):
             return True
         for index in range(match.first - 1, max(match.first - 6, 0), -1):
             if words[index].folded in ("of", "for") and words[index - 1].key in BODIES:

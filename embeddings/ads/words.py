@@ -7,9 +7,18 @@ from typing import NamedTuple
 from ..phrases import stem
 
 TOKEN = re.compile(r"(?<!\w)\.net\b|[^\W_]+(?:\+\+|#|\+(?!\w))?|[,;:()/&!?•]|\.(?=\s|$)|(?<=\s)[-–—](?=\s)", re.I)
-ENDING = re.compile(r"(?<=...)(?:ications?|ations?|ances?|ments?|ating|ates?|ions?|ings?|ies|es|e|(?<!s)s|y)$")
-IRREGULAR = {"analysis": "analyz", "analyses": "analyz", "maintenance": "maintain", "resolution": "resolv"}
-IRREGULAR |= {"administration": "administer", "acquisition": "acquir", "diagnosis": "diagnos", "installation": "instal"}
+ENDING = re.compile(r"(?<=...)(?:ications?|ations?|ances?|e?ments?|ating|ates?|ions?|[ye]?ings?|ies|e+s?|(?<!s)s|y)$")
+IRREGULAR = {
+    "acquisition": "acquire",
+    "administration": "administer",
+    "analyses": "analyze",
+    "analysis": "analyze",
+    "maintenance": "maintain",
+    "reconciliation": "reconcile",
+    "resolution": "resolve",
+    "supervision": "supervise",
+    "using": "use",
+}
 
 
 def listed(words: str) -> frozenset[str]:
@@ -19,9 +28,9 @@ def listed(words: str) -> frozenset[str]:
 @lru_cache(maxsize=2**16)
 def root(word: str) -> str:
     """What "manage", "manages", "managing" and "management" share. A manager is someone else."""
-    word = word.casefold()
-    word = IRREGULAR.get(word) or ENDING.sub("", re.sub(r"(?<=...[iy])s(?=e|ing|ation)", "z", word))
-    return re.sub(r"(.)\1$", r"\1", word.removesuffix("ment") if len(word) > 7 else word)
+    word = IRREGULAR.get(word.casefold(), word.casefold())
+    word = ENDING.sub("", re.sub(r"(?<=...[iy])s(?=e|ing|ation)", "z", word))
+    return re.sub(r"(.)\1$", r"\1", re.sub(r"(?<=....)e?ment$", "", word))
 
 
 JOINERS = listed(", and or / &")

@@ -1,0 +1,113 @@
+"""What is found in made-up sentences. A name that ends in "?" is nice to have."""
+
+import pytest
+from competrace import Workspace
+from competrace.loaders.ad_text import ad_text
+from competrace.workspace.ads.finding import finder
+from hypothesis import given
+from hypothesis import strategies as st
+
+
+@pytest.fixture(scope="module")
+def reader(college_folder):
+    return Workspace(college_folder).reader()
+
+
+def found(reader, text, *, outside_fit=False):
+    mentions = finder(reader).find(ad_text(text))
+    return {mention.name + "?" * (not mention.required) for mention in mentions if mention.outside_fit == outside_fit}
+
+
+def cases(table):
+    rows = [line.rpartition(" => ") for line in table.strip().splitlines()]
+    return pytest.mark.parametrize(("text", "names"), [(text, set(names.split(", "))) for text, _, names in rows])
+
+
+@cases("""
+Hands-on with .NET, CI/CD, and node.js. => .NET, CI/CD, Node.js
+Strong C, C++ and C# skills. => C, C++, C#
+Experience with C/C++ and NodeJS. => C, C++, Node.js
+You will write services in Go and scripts in R. => Go, R
+Proficiency in R. => R
+Skills: R, SQL, Go => R, SQL, Go
+You must excel in a busy team. Advanced excel skills. => Microsoft Excel
+You will go to sites and excel at problem solving in our R&D lab in Building C. => Problem Solving
+Python, SQL and statistics are a must. => Python, SQL, Statistics
+You will manage several large projects and prepare monthly reports. => Project Management, Report Writing
+Strong organizational, analytical and interpersonal skills. => Organizational Skills, Analytical Skills, Interpersonal Skills
+Familiarity with ledger tuning and QuibbleSoft. => Ledger tuning, QuibbleSoft
+Knowledge of pension administration. => Pension administration
+You will work with the Office of Human Resources on payroll. => Payroll
+We are a leader in robotics, and are looking for someone with experience in welding. => Welding
+Candidates without experience in SQL will not be considered. => SQL
+You know Postgres. PostgreSQL tuning is key. Experience with postgresql. => PostgreSQL
+Communication skills. You communicate clearly. Good oral and written communication. => Communication
+""")
+def test_skills_are_found_where_they_are_meant(reader, text, names):
+    assert found(reader, text) == names
+
+
+@cases("""
+SQL is required, Tableau is a plus. => SQL, Tableau?
+Python (required) and Docker (preferred) => Python, Docker?
+Experience in SQL, preferably PostgreSQL. => SQL, PostgreSQL?
+Java is desirable but not essential. => Java?
+Knowledge of Python is not required but is a plus. => Python?
+Python and SQL are essential and experience of Hadoop would be an advantage. => Python, SQL, Hadoop?
+Required: Python. Nice to have: Docker, Terraform. Perks: Spanish classes. => Python, Docker?, Terraform?
+Bonus points for Rust. => Rust?
+You don't need to know SQL, but you must know Excel. => Microsoft Excel
+Python is a plus. You must know Python. => Python
+<h3>Nice to have</h3><ul><li>Docker</li></ul><h3>Requirements</h3><ul><li>Git</li></ul> => Docker?, Git
+Vous maîtrisez Python. La connaissance de Docker est un plus. => Python, Docker?
+""")
+def test_required_is_told_from_nice_to_have(reader, text, names):
+    assert found(reader, text) == names
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "You will report to the C-suite, and go above and beyond in Room R.",
+        "The ideal candidate will spark joy, react quickly and have a sunny outlook.",
+        "Python experience is not required.",
+        "No prior experience with Kubernetes is necessary; we will teach you.",
+        "This role does not involve cold calling.",
+        "Neither Java nor Scala is needed.",
+        "We do not require a degree or any knowledge of accounting.",
+        "Not required: Java, Scala.",
+        "We offer a competitive salary, dental insurance and free Python courses.",
+        "Benefits\n- Spanish lessons\n- Project management training\n- On-site childcare",
+        "Salary: $90,000 plus sales commission. Payroll is monthly.",
+        "We are a world leader in machine learning, with 30 years of experience in cloud computing.",
+        "Founded in 2001, Acme builds data analytics software for hospitals.",
+        "About Acme\nPioneers of robotics and artificial intelligence.",
+        "Applicants are considered without regard to race, as employment law demands. We comply with GDPR.",
+    ],
+)
+def test_look_alikes_negations_perks_and_praise_yield_nothing(reader, text):
+    assert finder(reader).find(text) == []
+
+
+@cases("""
+Must hold a valid RN license, with at least five years of experience. => Registered Nurse License, 5 years of experience
+A baccalaureate degree and 24 months of experience. => Bachelor's Degree, 2 years of experience
+Master's degree or PhD preferred. => Master's Degree?, PhD?
+You need a Boiler Operator License and 3-5 years' experience. => Boiler Operator License, 3 years of experience
+A degree in history, music, law, finance or a related field. => Bachelor's Degree
+""")
+def test_licences_degrees_and_years_are_outside_fit(reader, text, names):
+    assert (found(reader, text, outside_fit=True), found(reader, text)) == (names, set())
+
+
+FRAGMENTS = ["SQL", "C++", "İß😀", "experience with", "is a plus", "not", "Skills:", "manage", "projects", "5 years of"]
+FRAGMENTS += ["\n", "\n• ", ". ", ", ", " and ", " ", " ", "(", ")", "Benefits", "Responsibilities Design", "degree in"]
+
+
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=25).map(" ".join))
+def test_a_span_is_whole_words_of_the_text(reader, text):
+    for mention in finder(reader).find(text):
+        words = text[mention.start : mention.end]
+        assert words and words == words.strip()
+        assert mention.name not in ("SQL", "C++") or words == mention.name or mention.name in words
+        assert not text[mention.start - 1 : mention.start].isalnum()

@@ -1,0 +1,120 @@
+"""Postings as prose, in every form of file, and what is taken out of them."""
+
+import json
+
+import pytest
+from competrace.errors import InputError
+from competrace.loaders.ad_text import ad_text
+from competrace.loaders.postings import read_postings
+from competrace.loaders.table import ReadOptions
+from small_college import write
+
+JOB = {
+    "@context": "https://schema.org",
+    "@type": "JobPosting",
+    "identifier": {"@type": "PropertyValue", "name": "Acme", "value": 17},
+    "title": "Analyst",
+    "occupationalCategory": "15-2041.00 Statisticians",
+    "description": "&lt;p&gt;You will use &lt;b&gt;SQL&lt;/b&gt;.&lt;/p&gt;",
+    "skills": [{"@type": "DefinedTerm", "name": "Python"}, "R"],
+    "experienceRequirements": {"@type": "OccupationalExperienceRequirements", "monthsOfExperience": 24},
+    "jobBenefits": "Spanish lessons",
+    "applicationContact": {"@type": "ContactPoint", "email": "jobs@acme.example"},
+}
+
+
+def read(tmp_path, text, name="p.csv", **columns):
+    postings, report = read_postings(write(tmp_path / name, text), ReadOptions(columns))
+    return list(postings.values()), report
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        json.dumps(JOB, indent=2),
+        "\ufeff" + json.dumps([JOB]),
+        f"{json.dumps(JOB)}\r\n\r\n{json.dumps(JOB)}\r\n",
+        json.dumps({"@graph": [{"@type": "Organization", "name": "Acme"}, JOB]}),
+        json.dumps({"@type": "ItemList", "itemListElement": [{"@type": "ListItem", "item": JOB}]}),
+        json.dumps({"count": 1, "jobs": [JOB]}),
+    ],
+    ids=["object", "array", "lines", "graph", "list", "envelope"],
+)
+def test_forms_of_a_job_posting(tmp_path, document):
+    (posting,), _ = read(tmp_path, document, "p.json")
+    assert posting[:4] == ("17", "Analyst", {"Statisticians"}, {"Python", "R"})
+    assert posting.text == "Description:\nYou will use SQL.\nExperience requirements:\n24 months of experience"
+
+
+def test_a_line_that_is_not_json_is_refused_by_its_number(tmp_path):
+    postings, report = read(tmp_path, f'{json.dumps(JOB)}\n\n{{"title": "Cut off\n', "p.jsonl")
+    assert (len(postings), [(refusal.row, refusal.problem) for refusal in report.refusals]) == (1, [(3, "is not JSON")])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [('[{"title": "A",\n"description": }]', "line 2, column 16"), ('{"a":' * 50_000, "too deeply"), ("[]", "is empty")],
+    ids=["broken", "deep", "empty"],
+)
+def test_a_document_that_cannot_be_read_is_refused_with_the_cause(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        read(tmp_path, text, "p.json")
+
+
+def test_several_columns_stand_under_their_headers_and_one_id_is_one_posting(tmp_path):
+    row = "7,{},Analyst,<p>Use SQL</p>,Tableau\n"
+    text = "Job ID,Posting Type,Title,Job Description,Preferred Skills\n" + row.format("In") + row.format("Out")
+    (posting,), report = read(tmp_path, text)
+    assert posting.text == "Job description:\nUse SQL\nPreferred skills:\nTableau"
+    assert (report.loaded, report.merged) == (1, 1)
+
+
+def test_a_list_of_skills_is_taken_at_its_word_unless_the_text_is_named(tmp_path):
+    text = "title,skills,description\nAnalyst,SQL,You know Python.\nClerk,,You can type.\n"
+    postings, report = read(tmp_path, text)
+    assert [posting.text for posting in postings] == ["", "You can type."]
+    assert '--column "job_text=description"' in report.notes[0]
+    assert read(tmp_path, text, job_text="description")[0][0][3:5] == ({"SQL"}, "You know Python.")
+
+
+def test_sentences_in_a_skills_column_are_prose(tmp_path):
+    (posting,), _ = read(tmp_path, "title,skills\nAnalyst,You must know SQL well.\n")
+    assert posting[3:5] == (set(), "Skills:\nYou must know SQL well.")
+
+
+@pytest.mark.parametrize(
+    ("given", "stored"),
+    [
+        ("<style>p{}</style><p>C&#43;&#43; &amp; <b>S</b>QL<br>Go</p><script>Java</script><!-- R -->", "C++ & SQL\nGo"),
+        ("<ul><li>SQL</li><li><p>Git</p></li></ul>", "• SQL\n• Git"),
+        ("Pay <£30k, List<T> and R&D", "Pay <£30k, List<T> and R&D"),
+        ("Duties: â€¢\tthe Cityâ€™s â€œplansâ€\x9d", "Duties:\n• the City’s “plans”"),
+    ],
+)
+def test_markup_and_misread_bytes_become_plain_lines(given, stored):
+    assert ad_text(given) == stored
+
+
+@pytest.mark.parametrize(
+    ("given", "secrets"),
+    [
+        ("Contact Jane O'Neil at j.oneil@acme.example or (212) 555-0147 x12.", "Jane Neil acme 555 12"),
+        ("Ring Tom on 020 7946 0958, or +44 (0)7700 900123.", "Tom 7946 900123"),
+        ("Maria Lopez\nTalent Partner\nmlopez@acme.example | 212.555.0147", "Maria opez 0147"),
+        ("Send your CV to Dr. Chen, 12 Mill Road, or chen [at] acme [dot] example", "hen Mill acme"),
+        ("See linkedin.com/in/jdoe or https://acme.example/jobs?ref=1. Tel: 555 0147", "jdoe acme 0147"),
+    ],
+)
+def test_contact_details_are_taken_out(given, secrets):
+    assert [secret for secret in secrets.split() if secret in ad_text(given)] == []
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "ASP.NET, node.js, Salesforce.com and ISO 9001:2015, for $90,000 - $120,000 in 2019-2024.",
+        "You will run Email Marketing and the Call Center, and contact Human Resources.",
+    ],
+)
+def test_what_only_looks_like_a_contact_stays(text):
+    assert ad_text(text) == text
