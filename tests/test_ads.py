@@ -8,7 +8,7 @@ from competrace.errors import InputError
 from contents import by, exported, exported_store, fits, quads, select
 from pytest import approx
 from small_college import files
-from small_taxonomies import ENGINEER, TUNE, esco
+from small_taxonomies import DOSE, ENGINEER, esco
 
 HEADER = "id,title,job_type,description\n"
 FIRST = "A1,Junior Modeller,Modeller,😀 You must know SQL and Python. Tableau is a plus. Mail jane.doe@acme.example\n"
@@ -64,11 +64,12 @@ def test_a_reload_reads_only_what_changed_and_equals_a_fresh_load(copy, college,
 
 
 def test_a_taxonomy_finds_more_and_groups_titles(copy, tmp_path):
-    text = "id,title,description\nB1,Senior Database Engineer (Remote),You will design schemas.\nB2,Zither Whisperer,You know SQL.\n"
+    text = "id,title,description\n"
+    text += "B1,Senior Database Engineer (Remote),You know the dosage of drugs.\nB2,Zither Whisperer,You know SQL.\n"
     copy.load(**files(tmp_path, postings=text))
     assert {"Senior Database Engineer (Remote)", "Zither Whisperer"} <= by("label", copy.targets()).keys()
     copy.load(esco=esco(tmp_path / "esco.zip"))
-    assert {row["concept"] for row in copy.query("posting_spans") if row["words"] == "design schemas"} == {TUNE}
+    assert {row["concept"] for row in copy.query("posting_spans") if row["words"] == "dosage of drugs"} == {DOSE}
     assert {"Database Engineer", "Zither Whisperer"} <= by("label", copy.targets()).keys()
     assert select(exported_store(copy), "SELECT ?occupation { [] ct:titleMatches ?occupation }") == [(ENGINEER,)]
 

@@ -112,7 +112,8 @@ FORMALITY = _any_of(
     committed to (?:\w+ ){0,4}(?:diversity|equal\w*|inclusi\w+|safeguarding)|privacy (?:policy|notice)|your (?:personal )?data
     employment (?:agency|business)|cover letter|(?:send|submit|forward|email|upload|attach)\b[^.]{0,30}\b(?:cv|r[eé]sum[eé])s?
     to apply(?=[,:]| (?:for|please|online|now|visit|go))|apply (?:now|online|today)|please (?:visit|call|contact|click|indicate)
-    (?:background|drug|credit) (?:checks?|screen\w*|tests?) (?:will|may)|subject to|by applying|residency|probationary
+    (?:background|drug|credit) (?:checks?|screen\w*|tests?) (?:will|may)
+    subject to (?:\w+ ){0,3}(?:checks?|approval|screening|references)|by applying|residency|probationary
     disqualif\w+|must (?:also )?specify
     described in ["“(]|equivalent to ["“(]|civil service (?:title|exam\w*|list|status)|originally posted|\[removed"""
 )

@@ -32,6 +32,10 @@ EMPTY_HEADS = (
 )
 PERFORMING = frozenset(map(root, ("perform", "conduct", "undertake")))
 CHORES = listed("duty task function assignment project work activity responsibility meeting service visit follow up")
+NO_SKILLS = listed(
+    "topics graduate goal difficulty capability report need accomplishment challenge trench population child adult crowd"
+)
+TOOLING = re.compile(r"\b(?:using|tools|technologies|software|systems|languages|packages)\b")
 NO_NOUN = re.compile(r"(?:al|ive|ic|ed|ly|ary|ory|ous|ble|ful|ing|ial|ent|ant|ar)$|^\d+$")
 PRODUCT = re.compile(r"[A-Z]{3,}\d*|[A-Za-z]*[a-z][A-Z]\w*|[A-Za-z]{2,}\d\w*")
 Found = tuple[int, int, str]
@@ -47,20 +51,28 @@ def open_phrases(setting: Setting, known: Sequence[Match]) -> Iterator[Found]:
     ]
     starts = {next((n for n, word in enumerate(words) if word.start >= end), len(words)) for end in cues}
     items = {item for start in starts for item in _items(setting, start)}
-    beside_tools = {
-        item
-        for match in known
-        if match.entry.sense.is_tool and words.at(match.last + 1).folded in (",", "(")
-        for item in _items(setting, match.last + 2)
-        if all(not word.text.islower() for word in words[item[0] : item[1] + 1])
-    }
-    for first, last in sorted(
-        items | beside_tools | set(_named_before(words)) | set(_performed(setting)) | set(_between_commas(setting))
-    ):
+    items |= {*_named_before(words), *_performed(setting), *_between_commas(setting), *_in_company(setting, known)}
+    for first, last in sorted(items):
         if taken.isdisjoint(range(first, last + 1)) and (phrase := _trimmed(words[first : last + 1], first in starts)):
             start, end = phrase[0].start, phrase[-1].end
             name = setting.text[start:end]
             yield start, end, name[0].upper() + name[1:] if name.split()[0].islower() else name
+
+
+def _in_company(setting: Setting, known: Sequence[Match]) -> Iterator[tuple[int, int]]:
+    """Names that are listed after a skill, and products that are given as examples."""
+    words = setting.words
+    for match in known:
+        if words.at(match.last + 1).folded in (",", "(") and words[match.first].text[0].isupper() and match.first:
+            for first, last in _items(setting, match.last + 2):
+                if any(word.text.islower() for word in words[first : last + 1]):
+                    break
+                yield first, last
+    for index, word in enumerate(words):
+        if word.folded == "using" or (word.folded == "as" and words.at(index - 1).folded == "such"):
+            for first, last in _items(setting, index + 1):
+                if first == last and PRODUCT.fullmatch(words[first].text) and TOOLING.search(setting.text):
+                    yield first, last
 
 
 def _between_commas(setting: Setting) -> Iterator[tuple[int, int]]:
@@ -160,7 +172,7 @@ def _trimmed(phrase: list[Word], leads: bool) -> list[Word]:
     telling = [
         word for word in phrase if word.key not in EMPTY_HEADS and word.folded not in PRAISE and len(word.text) > 1
     ]
-    if not telling or phrase[-1].key in BODIES or phrase[0].text.isdigit():
+    if not telling or phrase[-1].key in BODIES | NO_SKILLS or phrase[0].text.isdigit():
         return []
     if len(phrase) == 1:
         word = phrase[0]

@@ -11,6 +11,8 @@ from .cues import Section
 from .words import FUNCTION_WORDS, is_verb, listed
 
 LONGEST_HEADING_WORDS = 7
+FRAGMENT_JOINS = 5
+BULLETS = ("•", "- ", "* ")
 RUN_ON = 120
 LONGEST_SENTENCE = 1500
 SENTENCE_END = re.compile(
@@ -42,6 +44,7 @@ TWICE_NEGATED = re.compile(
     re.I,
 )
 ANY_VERB = re.compile(r"(?<=\w )(?<!^The )(?<!^This )[a-z]+[^s\W]s\b")
+TITLED = re.compile(r"\b[Tt]he [A-Z]\w*")
 ASIDE_IN_BRACKETS = re.compile(r"\(([^()]{3,200})\)")
 NOT_NEEDED_YET_WELCOME = re.compile(
     rf"not (?:\w+ )?{cues.WANTED},? (?:but|though|although) (?:\w+ ){{0,4}}{cues.WELCOME}", re.I
@@ -71,7 +74,8 @@ def passages(text: str) -> Iterator[Passage]:
             stays = under_heading and section is Section.PREFERRED and not cues.INSISTENT_HEADING.search(line[0])
             section, under_heading = section if stays and headed is Section.REQUIRED else headed, True
             continue
-        within, under_heading = section, False
+        is_an_item = section is Section.UNHEADED and line[0].startswith(BULLETS)
+        within, under_heading = Section.DUTIES if is_an_item else section, False
         for start, sentence in _sentences(line[0], line.start()):
             own, (label, colon, rest) = within, sentence.partition(":")
             if colon and (labelled := _heading(label)) is not None:
@@ -108,7 +112,7 @@ def _has_only_heading_words(label: str) -> bool:
 
 def _line_heading(line: str) -> Section | None:
     bare = line.strip(" *#_?!")
-    if len(bare) > 70 or ":" in bare[:-1] or line.startswith(("•", "- ", "* ")):
+    if len(bare) > 70 or ":" in bare[:-1] or line.startswith(BULLETS):
         return None
     return _heading(bare.rstrip(": *")) if bare.endswith(":") or _has_only_heading_words(bare) else None
 
@@ -168,9 +172,13 @@ def _about_the_candidate(sentence: str, section: Section) -> tuple[int, int]:
         return (seeking.start(), end) if seeking else _from_you(sentence, end)
     if section in (Section.ASIDE, Section.TERMS) and not (asking or seeking):
         return 0, 0
-    if not verb or (is_duty and not cues.EMPLOYER.search(subject[-25:])) or (asking and asking.start() <= verb.end()):
+    is_long_prose = section is Section.UNHEADED and len(FUNCTION_WORDS.intersection(sentence.split())) > FRAGMENT_JOINS
+    if not verb and is_long_prose and not (is_duty or asking or seeking or cues.CANDIDATE.search(sentence)):
+        return (0, end) if first.endswith("ing") or first == "under" or ";" in sentence else (0, 0)
+    if not verb or (is_duty and not _is_a_body(subject)) or (asking and asking.start() <= verb.end()):
         return 0, end
-    if _is_the_candidate(subject, unless_employer=verb[0] in ("will", "would", "must", "should")):
+    is_told = verb[0] in ("must", "should") or (verb[0] in ("will", "would") and bool(TITLED.search(subject)))
+    if (is_told and first == "they") or _is_the_candidate(subject, unless_employer=is_told):
         return (seeking.start() if seeking and seeking.start() < verb.end() + 12 else 0), end
     if seeking:
         return seeking.start(), end
@@ -179,6 +187,11 @@ def _about_the_candidate(sentence: str, section: Section) -> tuple[int, int]:
         rf"\w+ (?:\w+ )?(?:{cues.WANTED}|key|vital|crucial|critical|important)", sentence[verb.start() :]
     )
     return _from_you(sentence, end) if is_prose and not is_wanted else (0, end)
+
+
+def _is_a_body(subject: str) -> bool:
+    """ "Design Unit" starts as a duty would."""
+    return len(subject.split()) < 6 and bool(cues.EMPLOYER.search(subject))
 
 
 def _from_you(sentence: str, end: int) -> tuple[int, int]:

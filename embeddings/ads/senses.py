@@ -70,7 +70,8 @@ class Setting:
             and before.folded != "know"
         ):
             return after.key == "skill"
-        if after.key in ASKED_BEFORE:
+        opens_a_duty = first == 0 and len(self.words) > 3 and (self.words[0].is_verb or after.folded == "of")
+        if after.key in ASKED_BEFORE or (opens_a_duty and not after.is_content):
             return True
         if (
             after.is_content

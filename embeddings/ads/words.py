@@ -7,13 +7,17 @@ from typing import NamedTuple
 from ..phrases import stem
 
 TOKEN = re.compile(r"(?<!\w)\.net\b|[^\W_]+(?:\+\+|#|\+(?!\w))?|[,;:()/&!?•]|\.(?=\s|$)|(?<=\s)[-–—](?=\s)", re.I)
-ENDING = re.compile(r"(?<=...)(?:ications?|ations?|ances?|e?ments?|ating|ates?|ions?|[ye]?ings?|ies|e+s?|(?<!s)s|y)$")
+ENDING = re.compile(
+    r"(?<=...)(?:ications?|ations?|ances?|[ey]?ments?|ating|ates?|ions?|[ye]?ings?|ies|es?|y?(?<!s)s|y)$"
+)
 IRREGULAR = {
     "acquisition": "acquire",
     "administration": "administer",
     "analyses": "analyze",
     "analysis": "analyze",
     "maintenance": "maintain",
+    "overseeing": "oversee",
+    "oversees": "oversee",
     "reconciliation": "reconcile",
     "resolution": "resolve",
     "supervision": "supervise",

@@ -19,7 +19,7 @@ from ..taxonomies.glossing import glossed
 from ..taxonomies.reading import occupations, schemes
 from .job_types import JobType, commonest, group_postings, seniority, skills_of
 from .mentions import derive_mentions
-from .placement import Path, lock
+from .placement import Path, lock, with_statements
 
 if TYPE_CHECKING:
     from ..titles.matching import Match
@@ -94,6 +94,7 @@ def place_skills(reader: Reader, job_types: list[JobType]) -> Placed:
     with_glosses, concepts = zip(*(glossed(reader, skill) for skill in named.values()))
     skills = dict(zip(named, with_glosses))
     vectors = skill_vectors(with_glosses, skills, reader.vectors).meaning
+    vectors = with_statements(reader, vectors, [(iri, None) for iri in skills])
     paths = lock(reader, vectors, [{skill.domain} for skill in with_glosses], STATED_DOMAIN_WINS)
     return Placed(skills, dict(zip(named, concepts)), dict(zip(named, paths)))
 
