@@ -41,7 +41,7 @@ class View:
     def select(self, name: str, /, within: str | None = None, **parameters: Bindings) -> list[Any]:
         """Rows as named tuples of text, with "" where a variable is unbound. `within` names one graph to ask."""
         rows = _rows(self._run(bind(name, **parameters), within))
-        row_type = namedtuple("row_type", next(rows))  # pyright: ignore[reportUntypedNamedTuple]
+        row_type = namedtuple("row_type", next(rows), rename=True)  # pyright: ignore[reportUntypedNamedTuple]
         return [row_type._make(row or [""]) for row in rows]
 
     def records(self, graph: str, subjects: Iterable[Iri] | None = None) -> dict[Iri, Record]:

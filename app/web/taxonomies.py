@@ -1,6 +1,7 @@
 """What pages need to show a taxonomy: the reader's language, the publisher's credit, and its text encoded."""
 
 import re
+from collections.abc import Callable
 from concurrent.futures import Future, wait
 from threading import Lock, Thread
 
@@ -13,13 +14,15 @@ from ...workspace.taxonomies.careers import CareerFinder
 from .site import desk, desk_if_loaded
 
 PATIENCE_SECONDS = 5
+Prepare = Callable[[Reader, str], object]
 _starting = Lock()
 
 
 class Preparation:
-    """Encodes a taxonomy and finds its supports, beside the requests that wait for it."""
+    """Encodes a taxonomy, beside the requests that wait for it."""
 
-    def __init__(self, reader: Reader, scheme: str) -> None:
+    def __init__(self, reader: Reader, scheme: str, prepare: Prepare) -> None:
+        self._prepare = prepare
         self.progress = ("Reading the taxonomy", 0, 1)
         self.outcome: Future[None] = Future()
         Thread(target=self._run, args=(Reader(reader.view, reader.root, self._note), scheme), daemon=True).start()
@@ -29,15 +32,20 @@ class Preparation:
 
     def _run(self, reader: Reader, scheme: str) -> None:
         try:
-            self.outcome.set_result(CareerFinder(reader, scheme).prepare())
+            self._prepare(reader, scheme)
+            self.outcome.set_result(None)
         except Exception as error:
             self.outcome.set_exception(error)
 
 
-def require_prepared(scheme: str) -> None:
+def _careers(reader: Reader, scheme: str) -> None:
+    CareerFinder(reader, scheme).prepare()
+
+
+def require_prepared(scheme: str, prepare: Prepare = _careers) -> None:
     """Ends the request with a page that shows progress, until the taxonomy is ready."""
     with _starting:
-        preparation = desk().reader.once(Preparation, scheme)
+        preparation = desk().reader.once(Preparation, scheme, prepare)
     if not wait([preparation.outcome], PATIENCE_SECONDS).done:
         page = render_template("preparing.html", label=SCHEMES[scheme].label, progress=preparation.progress)
         abort(make_response(page, 202, {"Refresh": "1"}))
