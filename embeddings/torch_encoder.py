@@ -1,29 +1,76 @@
 """Any sentence-transformers model, by name or from a folder; on a GPU where there is one."""
 
+import json
 from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import EncoderError
 
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer  # pyright: ignore[reportMissingImports]
+
+INSTALL = 'In the competrace folder, run: pip install ".[torch]"'
+INERT_FILES = (".json", ".safetensors", ".txt", ".md", ".model", ".jinja")
+BATCH = 64
+
+
+def device() -> str:
+    from sentence_transformers.util import get_device_name  # pyright: ignore[reportMissingImports]
+
+    return get_device_name()
+
+
+def load_model(name: str) -> "SentenceTransformer":
+    try:
+        from sentence_transformers import SentenceTransformer  # pyright: ignore[reportMissingImports]
+        from transformers.utils import logging  # pyright: ignore[reportMissingImports]
+    except ImportError as error:
+        raise EncoderError(
+            f'The encoder "{name}" needs sentence-transformers. Nothing was changed.\n{INSTALL}'
+        ) from error
+    logging.disable_progress_bar()
+    try:
+        return SentenceTransformer(name, trust_remote_code=False)
+    except Exception as error:
+        raise EncoderError(
+            f'The encoder "{name}" is not a model folder and could not be downloaded. Nothing was changed.\n'
+            "Check the name, or download its files from huggingface.co into a folder and give that to --encoder."
+        ) from error
+
+
+def require_inert(folder: Path) -> None:
+    """Refuses a model folder whose loading could run code: a pickle, a script, or a module of another library."""
+    odd = [
+        file.name
+        for file in folder.rglob("*")
+        if file.is_file() and file.suffix not in INERT_FILES and file.name[0] != "."
+    ]
+    try:
+        modules = json.loads((folder / "modules.json").read_bytes())
+        odd += [module["type"] for module in modules if not module["type"].startswith("sentence_transformers.")]
+        odd += [
+            module["path"]
+            for module in modules
+            if not (folder / module["path"]).resolve().is_relative_to(folder.resolve())
+        ]
+    except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
+        raise EncoderError(
+            f"The model in {folder} is missing or damaged.\nTrain it again, or add --model none."
+        ) from error
+    if odd:
+        raise EncoderError(
+            f'The model in {folder} was not loaded: "{odd[0]}" is no part of a saved model, and could run code.\n'
+            "Delete the folder and train it again, or add --model none."
+        )
+
 
 class TorchEncoder:
     def __init__(self, name: str) -> None:
-        try:
-            from sentence_transformers import SentenceTransformer  # pyright: ignore[reportMissingImports]
-        except ImportError as error:
-            raise EncoderError(
-                f'The encoder "{name}" needs sentence-transformers. Nothing was changed.\n'
-                'In the competrace folder, run: pip install ".[torch]"'
-            ) from error
-        try:
-            self._model = SentenceTransformer(name)
-        except Exception as error:
-            raise EncoderError(
-                f'The encoder "{name}" is not a model folder and could not be downloaded. Nothing was changed.\n'
-                "Check the name, or download its files from huggingface.co into a folder and give that to --encoder."
-            ) from error
+        self._model = load_model(name)
 
     def encode(self, texts: Sequence[str]) -> Iterator[NDArray[np.float32]]:
-        yield from np.asarray(self._model.encode(list(texts), show_progress_bar=False), dtype=np.float32)
+        yield from np.asarray(self._model.encode(list(texts), batch_size=BATCH, show_progress_bar=False), np.float32)

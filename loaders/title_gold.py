@@ -49,9 +49,10 @@ def _first_of(names: tuple[str, ...], keys: list[str]) -> list[str]:
 
 
 def read_related(folder: Path) -> RelatedTitles:
-    """Queries with no related title are left out."""
+    """Queries with no related title are left out. A title listed under several ids is one, and related if any of them is."""
     queries, among = (_titles_by_id(_only(folder, pattern)) for pattern in ("queries*.tsv", "corpus*.tsv"))
-    places = {key: place for place, key in enumerate(among)}
+    titles = {title: place for place, title in enumerate(dict.fromkeys(among.values()))}
+    places = {key: titles[title] for key, title in among.items()}
     related: dict[str, set[int]] = defaultdict(set)
     judgements = _only(folder, "annotations*.tsv")
     for line in read_lines(judgements):
@@ -65,7 +66,7 @@ def read_related(folder: Path) -> RelatedTitles:
             related[cells[0]].add(places[cells[2]])
     if not related:
         raise InputError(f"{judgements.name} calls no title related.")
-    return RelatedTitles([queries[key] for key in related], list(among.values()), list(map(sorted, related.values())))
+    return RelatedTitles([queries[key] for key in related], list(titles), list(map(sorted, related.values())))
 
 
 def _only(folder: Path, pattern: str) -> Path:

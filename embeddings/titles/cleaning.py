@@ -12,7 +12,8 @@ BREAK = re.compile(r"\s[-–—]+|[-–—]+\s|[–—()\[\]{}|:;!•~]|,")
 AMOUNT = r"[\d*][\d*,.]*\s?k?\b\+?"
 CURRENCY = r"(?:[$£€¥₹]|\b(?:rm|usd|gbp|eur|chf|aud|cad|sgd|myr|inr)(?=\s?\d))"
 PAY = re.compile(
-    rf"(?:\b(?:up to|to|from|circa|salary|earn)\W*)?(?:{CURRENCY}\s?{AMOUNT}|\b{AMOUNT}\s?[$£€]|(?:\b\d[\d.]*|\*+)k\b|\b\d+,\d{{3}}\b)"
+    rf"(?:\b(?:up to|to|from|circa|salary|earn)\W*)?"
+    rf"(?:{CURRENCY}\s?{AMOUNT}|\b{AMOUNT}\s?[$£€]|(?:\b(?!401k)\d[\d.]*|\*+)k\b|\b\d+,\d{{3}}\b)"
     rf"(?:\s?(?:-|–|to)\s?{CURRENCY}?\s?{AMOUNT})?"
     r"(?:\s?(?:/|per|an?)\s?(?:hour|hr|h|day|week|month|year|yr|annum|an)\b|\s?\b(?:p\.?[ah]|ote|doe|brut)\b)*"
     r"(?:\s?(?:\+|plus)\s?(?:bonus|benefits|car|commission|ote)\b)*"

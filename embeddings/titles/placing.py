@@ -16,6 +16,7 @@ SHORTLIST = 64
 TITLES_AT_ONCE = 8192
 NAME_SHARE, WORD_SHARE = 0.5, 0.6
 PREFERRED_NAME_BONUS, OTHER_NAME_BONUS = 0.5, 0.05
+SETTLED_BONUS = 0.3
 FULL_SCORE = 1.95
 TEMPERATURE = 0.04
 SURE_SCORE, SURE_SHARE = 0.5, 0.5
@@ -31,7 +32,7 @@ class Placing(NamedTuple):
     def shares(self, temperature: float = TEMPERATURE) -> Floats:
         """How each title divides among its shortlist."""
         scores = self.scores[:, :SHORTLIST]
-        odds = np.exp((scores - scores[:, :1]) / temperature)
+        odds = np.exp((scores - scores.max(axis=1, keepdims=True)) / temperature)
         return odds / odds.sum(axis=1, keepdims=True)
 
     @property
@@ -68,6 +69,13 @@ class OccupationIndex:
         names = self._spelt.get(text, [])
         name = min(names, key=lambda name: name != self._starts[self._owners[name]], default=None)
         return -1 if name is None else int(self._owners[name])
+
+    def settle(self, titles: Sequence[str], placing: Placing) -> Placing:
+        """A title that is one of the taxonomy's own names goes wholly to the occupations that bear it."""
+        scores = placing.scores.copy()
+        for row, name in self._exact(titles):
+            scores[row, placing.occupations[row] == self._owners[name]] += SETTLED_BONUS
+        return placing._replace(scores=scores)
 
     def meanings(self, vectors: np.ndarray) -> Floats:
         """The encoder's vectors, less what rewording changes and what all titles share."""

@@ -9,24 +9,28 @@ from .occupations import Floats, unit32
 from .placing import OccupationIndex, Placing, best_of
 from .wording import Terms, letter_runs
 
-GRAPH_SHARE, SPELLING_SHARE = 0.45, 0.15
+RELATING_VERSION = "2"
+GRAPH_SHARE, SPELLING_SHARE = 0.5, 0.15
+UNPLACED, PLACED = 0.3, 0.7
 NEIGHBOURS, NEIGHBOUR_PULL, UNRELATED = 10, 0.2, 0.2
-SPREAD = 0.06
+SPREAD = 0.05
 LEAST = -0.2
 SMOOTHED_UP_TO = 10_000
 ROWS_AT_ONCE = 512
 SYNONYM_DISCOUNT, CROWD = 0.35, 6
 
 
-def relate(vectors: np.ndarray, placings: Sequence[tuple[OccupationIndex, Placing]]) -> Floats:
-    """A unit vector per title: its meaning, beside the profiles of the occupations that it falls among."""
+def relate(texts: Sequence[str], vectors: np.ndarray, placings: Sequence[tuple[OccupationIndex, Placing]]) -> Floats:
+    """A unit vector per title: its meaning, beside the profiles of its occupations as far as it is near to any."""
     if not placings:
         return unit32(vectors)
-    meanings = placings[0][0].meanings(vectors) * (1 - GRAPH_SHARE) ** 0.5
-    profiles = (
-        unit32(_mix(placing.occupations, placing.shares(SPREAD), index.profiles)) for index, placing in placings
-    )
-    return np.hstack([meanings, *(own * (GRAPH_SHARE / len(placings)) ** 0.5 for own in profiles)])
+    profiles, left = [], 1
+    for index, placing in placings:
+        share = GRAPH_SHARE / len(placings) * ((placing.scores[:, :1] - UNPLACED) / (PLACED - UNPLACED)).clip(0, 1)
+        mixed = _mix(placing.occupations, index.settle(texts, placing).shares(SPREAD), index.profiles)
+        profiles.append(unit32(mixed) * np.sqrt(share))
+        left -= share
+    return np.hstack([placings[0][0].meanings(vectors) * np.sqrt(left), *profiles])
 
 
 def _mix(members: np.ndarray, weights: Floats, vectors: Floats) -> Floats:
@@ -63,7 +67,17 @@ class TitleList:
         """A row per given title, in 0..1. No row depends on another."""
         cosines = in_company(vectors, self._vectors) @ self._accompanied.T
         spelling = (self._letters.of(texts) @ self._spellings).toarray()
-        return ((1 - SPELLING_SHARE) * cosines + SPELLING_SHARE * spelling - LEAST).clip(0, 1 - LEAST) / (1 - LEAST)
+        return _blend(cosines, spelling)
+
+
+def relatedness(texts: Sequence[str], vectors: Floats) -> float:
+    """Of two titles with no list around them."""
+    first, second = Terms.fit(letter_runs, texts).of(texts).toarray()
+    return float(_blend(vectors[0] @ vectors[1], first @ second))
+
+
+def _blend(cosines: Floats, spelling: Floats) -> Floats:
+    return ((1 - SPELLING_SHARE) * cosines + SPELLING_SHARE * spelling - LEAST).clip(0, 1 - LEAST) / (1 - LEAST)
 
 
 def discount_synonyms(scores: Floats, owners: np.ndarray) -> Floats:

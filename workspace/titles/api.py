@@ -1,9 +1,10 @@
 """`Workspace.titles`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from ..answer import Answer
-from ..folder import Files, Folder, paths_of
+from ..folder import Files, Folder, Location, paths_of
 
 
 class Titles:
@@ -39,3 +40,38 @@ class Titles:
         from .gold import evaluate_gold
 
         return evaluate_gold(self._workspace.reader(), paths_of(gold), scheme, model)
+
+    def train(
+        self,
+        source: str | None = None,
+        *,
+        quick: bool = False,
+        seed: int = 0,
+        base: str | None = None,
+        summariser: str | None = None,
+    ) -> Answer:
+        """Train a model on "postings" or on a taxonomy, and return its errors by band. The same call again resumes."""
+        from ...embeddings.titles.recipe import Recipe
+        from .training import train
+
+        recipe = Recipe.choose(quick=quick, seed=seed, summariser=summariser)
+        return train(self._workspace, source, base and _model_name(base), recipe)
+
+    def evaluate(
+        self, model: str | None = None, *, encoders: Sequence[str] = (), plots: Location | None = None
+    ) -> Answer:
+        """RMSE by band and the tests between bands, for each variant of a trained model and for any other `encoders`."""
+        from .bands import evaluate_bands
+
+        folder = None if plots is None else Path(plots)
+        return evaluate_bands(self._workspace.reader(), model, list(map(_model_name, encoders)), folder)
+
+    def explain(self, first: str, second: str, *, scheme: str | None = None, model: str | None = None) -> Answer:
+        """The skills that two titles share, the most telling first."""
+        from .explaining import explain
+
+        return explain(self._workspace.reader(), first, second, scheme, model).answer()
+
+
+def _model_name(given: str) -> str:
+    return str(Path(given).resolve()) if Path(given).is_dir() else given

@@ -7,14 +7,13 @@ import numpy as np
 
 from ...errors import InputError
 from ...loaders.title_gold import RelatedTitles, read_matches, read_related
+from ...scoring.retrieval import DEPTH, ranked_quality
 from ..answer import Answer
 from ..reader import Reader
-from .encoders import title_encoder
 from .indexes import choose_scheme, index_of
 from .matching import place
+from .models import title_encoder
 from .similar import Ranker, Relater
-
-DEPTH = 100
 
 
 def evaluate_gold(reader: Reader, paths: Sequence[Path], scheme: str | None, model: str | None) -> Answer:
@@ -24,25 +23,13 @@ def evaluate_gold(reader: Reader, paths: Sequence[Path], scheme: str | None, mod
             gold = read_related(path)
             figures = (
                 "similar",
-                *summary(ranks_of_related(Ranker(reader, Relater(reader, scheme, model), gold.among), gold)),
+                *ranked_quality(ranks_of_related(Ranker(reader, Relater(reader, scheme, model), gold.among), gold)),
             )
             figures += (None, None)
         else:
             figures = ("match", *_matches(reader, path, scheme, model, answer.notes))
         answer.append(dict(zip(answer.columns, (path.resolve().name, *figures), strict=True)))
     return answer
-
-
-def summary(ranks: Sequence[np.ndarray]) -> tuple[int, float, float, float]:
-    """From the rising ranks of each query's right answers: the queries, MAP, MRR within DEPTH, and the share right first."""
-    firsts = np.array([own[0] for own in ranks])
-    precisions = [(np.arange(1, len(own) + 1) / own).mean() for own in ranks]
-    return (
-        len(ranks),
-        float(np.mean(precisions)),
-        float(((firsts <= DEPTH) / firsts).mean()),
-        float((firsts == 1).mean()),
-    )
 
 
 def ranks_of_related(ranker: Ranker, gold: RelatedTitles) -> list[np.ndarray]:
@@ -65,4 +52,8 @@ def _matches(reader: Reader, path: Path, scheme: str | None, model: str | None, 
     hits = placing.occupations[rows] == right[:, None]
     ranks = np.where(hits.any(axis=1), hits.argmax(axis=1) + 1, np.inf)
     sure = ~placing.unsure[rows]
-    return *summary(list(ranks[:, None])), float(sure.mean()), float(hits[sure, 0].mean()) if sure.any() else None
+    return (
+        *ranked_quality(list(ranks[:, None])),
+        float(sure.mean()),
+        float(hits[sure, 0].mean()) if sure.any() else None,
+    )

@@ -9,8 +9,8 @@ from ...errors import InputError
 from ...store.terms import Iri
 from ..answer import Answer
 from ..reader import Reader
-from .encoders import title_encoder
 from .indexes import choose_scheme, index_of
+from .models import title_encoder
 
 MAX_TITLE_CHARACTERS = 500
 MAX_ROWS = 5_000_000

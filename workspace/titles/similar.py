@@ -9,7 +9,15 @@ import numpy as np
 from ...embeddings.titles.cleaning import clean_title, fold
 from ...embeddings.titles.occupations import Arrays, Floats
 from ...embeddings.titles.placing import best_of
-from ...embeddings.titles.relating import ROWS_AT_ONCE, TitleList, discount_synonyms, in_company, relate
+from ...embeddings.titles.relating import (
+    RELATING_VERSION,
+    ROWS_AT_ONCE,
+    TitleList,
+    discount_synonyms,
+    in_company,
+    relate,
+    relatedness,
+)
 from ...embeddings.vectors import Vectors
 from ...errors import NotFoundError
 from ...store.terms import Iri
@@ -17,9 +25,9 @@ from ..answer import Answer
 from ..arrays import cached_arrays
 from ..reader import Reader
 from ..taxonomies.reading import schemes
-from .encoders import title_encoder
 from .indexes import choose_scheme, index_key, index_of
 from .matching import MAX_TITLE_CHARACTERS, checked, distinct, rows_each
+from .models import title_encoder
 
 SIDE_BY_SIDE = ("esco", "onet")
 OTHERWISE_WRITTEN = 0.995
@@ -52,9 +60,15 @@ class Relater:
         encoded = encoder.of(texts, "Encoding titles")
         placings = [(index, index.place(texts, encoded)) for index in self.indexes]
         if not placings:
-            return relate(encoded, placings), np.full(len(texts), -1)
+            return relate(texts, encoded, placings), np.full(len(texts), -1)
         first = placings[0][1]
-        return relate(encoded, placings), np.where(first.unsure, -1, first.occupations[:, 0])
+        return relate(texts, encoded, placings), np.where(first.unsure, -1, first.occupations[:, 0])
+
+    def score(self, first: str, second: str) -> float:
+        """For two titles with no list around them."""
+        texts = [self.read(first), self.read(second)]
+        vectors, _ = self.place(texts, self.encoder.asked)
+        return relatedness(texts, vectors)
 
     def lay_out(self, texts: Sequence[str], encoder: Vectors) -> Arrays:
         vectors, owners = self.place(texts, encoder)
@@ -74,7 +88,9 @@ class Ranker:
         texts, self._places = distinct([relater.read(title) for title in written])
         if keep:
             basis = [*(index_key(reader, name, relater.encoder.public) for name in relater.schemes), *texts]
-            key = hashlib.sha256("\n".join([relater.encoder.public.file.stem, *basis]).encode()).hexdigest()
+            key = hashlib.sha256(
+                "\n".join([RELATING_VERSION, relater.encoder.public.file.stem, *basis]).encode()
+            ).hexdigest()
             arrays = cached_arrays(reader, "titles-known", key, lambda: relater.lay_out(texts, relater.encoder.public))
         else:
             arrays = relater.lay_out(texts, relater.encoder.asked)
@@ -130,7 +146,7 @@ def similar(
         columns, rows = "query rank title score postings uri", [(title, tuple(more)) for title, *more in known]
         count = rows_each(len(titles), top, len(rows))
     else:
-        columns, rows = "query rank title score", [(title, ()) for title in checked(among)]
+        columns, rows = "query rank title score", [(title, ()) for title in dict.fromkeys(checked(among))]
         count = rows_each(len(titles), top, len(rows))
         ranker = Ranker(reader, Relater(reader, scheme, model), [title for title, _ in rows])
     return Answer(

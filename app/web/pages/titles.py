@@ -1,5 +1,64 @@
-"""Job titles, and why two are related."""
+"""Job titles: the occupations that one names, its neighbours, and why two are related."""
 
-from flask import Blueprint
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
 
+from ....errors import InputError
+from ....loaders.taxonomies.schemes import SCHEMES
+from ....workspace.reader import Reader
+from ....workspace.taxonomies.reading import schemes
+from ....workspace.titles.explaining import explain
+from ....workspace.titles.indexes import choose_scheme
+from ....workspace.titles.matching import MAX_TITLE_CHARACTERS, match
+from ....workspace.titles.similar import similar
+from .. import taxonomies
+from ..formats import as_file, wanted_file
+from ..paging import page_of_rows
+from ..site import desk
+from ..title_graph import lay_out
+
+SHOWN_MATCHES, SHOWN_NEIGHBOURS, SHOWN_SKILLS = 5, 15, 25
 pages = Blueprint("titles", __name__)
+
+
+def _prepare(reader: Reader, scheme: str) -> None:
+    similar(reader, "worker", None, scheme, 1, None)
+    explain(reader, "worker", "worker", scheme, None)
+
+
+@pages.get("/titles")
+def index() -> ResponseReturnValue:
+    reader = desk().reader
+    given = [title for side in "ab" if (title := request.args.get(side, "").strip())]
+    scheme = choose_scheme(reader, request.args.get("scheme") or None) if schemes(reader) else None
+    choices = [(name, SCHEMES[name].label) for name in schemes(reader)]
+    form = {"scheme": scheme, "choices": choices, "given": given, "longest": MAX_TITLE_CHARACTERS}
+    if not (scheme and given):
+        return render_template("titles.html", **form)
+    taxonomies.require_prepared(scheme, _prepare)
+    taxonomies.credit(scheme)
+    try:
+        return _one(given[0], scheme, form) if len(given) == 1 else _two(given, scheme, form)
+    except InputError as error:
+        return render_template("titles.html", **form, problem=str(error)), 400
+
+
+def _one(title: str, scheme: str, form: dict[str, object]) -> ResponseReturnValue:
+    matches = match(desk().reader, title, scheme, SHOWN_MATCHES, None)
+    neighbours = similar(desk().reader, title, None, scheme, SHOWN_NEIGHBOURS, None)
+    if layout := wanted_file():
+        return as_file(matches if request.args.get("list") == "matches" else neighbours, layout, "titles")
+    return render_template("titles.html", **form, matches=matches, neighbours=neighbours)
+
+
+def _two(titles: list[str], scheme: str, form: dict[str, object]) -> ResponseReturnValue:
+    explanation = explain(desk().reader, titles[0], titles[1], scheme, None)
+    if layout := wanted_file():
+        return as_file(explanation.answer(), layout, "shared skills")
+    return render_template(
+        "titles.html",
+        **form,
+        explanation=explanation,
+        graph=lay_out(explanation),
+        shared=page_of_rows(explanation.shared, SHOWN_SKILLS),
+    )

@@ -1,0 +1,90 @@
+"""The trained title models that a workspace records, and the encoder that the title commands use."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from ...embeddings.torch_encoder import require_inert
+from ...embeddings.vectors import DEFAULT_ENCODER, Vectors
+from ...errors import NotFoundError
+from ...store.terms import Iri
+from ..reader import Reader
+
+GRAPH = "title-models"
+UNTRAINED = "none"
+NAME = re.compile(r"[a-z]+-[0-9a-f]{8}")
+DEFAULT_BASE = "sentence-transformers/all-MiniLM-L6-v2"
+ENCODER, TRAINING_PAIRS, HELD_OUT_PAIRS = "encoder", "training-pairs.csv", "held-out-pairs.csv"
+
+
+class Model(NamedTuple):
+    """`beside` is the workspace's encoder when it was trained: under another, it is not the default."""
+
+    iri: Iri
+    name: str
+    number: int
+    beside: str
+    won: bool
+
+
+class TitleEncoder(NamedTuple):
+    """`asked` is for what a user types, which the web app does not keep; `public` is for the taxonomies' text."""
+
+    asked: Vectors
+    public: Vectors
+
+
+def base_of(reader: Reader) -> str:
+    """The workspace's encoder, in a form that can be trained."""
+    return DEFAULT_BASE if reader.settings.encoder == DEFAULT_ENCODER else reader.settings.encoder
+
+
+def folder_of(reader: Reader, name: str) -> Path:
+    return reader.root / "models" / "titles" / name
+
+
+def models(reader: Reader) -> list[Model]:
+    """Oldest first."""
+    found = (
+        Model(
+            iri,
+            record.one("label"),
+            int(record.one("number")),
+            record.one("encoder"),
+            record.one("wonHeldOut") == "true",
+        )
+        for iri, record in reader.view.records(GRAPH).items()
+    )
+    return sorted((model for model in found if NAME.fullmatch(model.name)), key=lambda model: model.number)
+
+
+def default_model(reader: Reader) -> Model | None:
+    """The latest that beat the default of its day."""
+    return next(
+        (one for one in reversed(reader.once(models)) if one.won and one.beside == reader.settings.encoder), None
+    )
+
+
+def find_model(reader: Reader, name: str | None) -> Model | None:
+    """The named model, or the default; None stands for the untrained encoder."""
+    if name is None:
+        return default_model(reader)
+    known = {UNTRAINED: None} | {model.name: model for model in reader.once(models)}
+    if name.lower() not in known:
+        raise NotFoundError(
+            f'There is no title model "{name}". Choose from {", ".join(known)}.\n`titles train` makes one.'
+        )
+    return known[name.lower()]
+
+
+def title_encoder(reader: Reader, name: str | None = None) -> TitleEncoder:
+    model = find_model(reader, name)
+    return reader.once(_trained, model.name) if model else TitleEncoder(reader.vectors, reader.public_vectors)
+
+
+def _trained(reader: Reader, name: str) -> TitleEncoder:
+    require_inert(folder := folder_of(reader, name) / ENCODER)
+    public = Vectors(reader.root / "vectors", str(folder), reader.progress)
+    if reader.vectors is reader.public_vectors:
+        return TitleEncoder(public, public)
+    return TitleEncoder(Vectors(reader.root / "vectors", str(folder), reader.progress, saves=False), public)
