@@ -9,6 +9,7 @@ from urllib.request import getproxies, proxy_bypass
 
 import urllib3
 from urllib3.exceptions import HTTPError, MaxRetryError, NewConnectionError
+from urllib3.util import parse_url
 
 from ..errors import CompetraceError
 from .models import Model
@@ -166,5 +167,5 @@ def _pool_for(url: str) -> urllib3.PoolManager:
     proxy = getproxies().get(parts.scheme)
     if not proxy or parts.hostname in ("localhost", "127.0.0.1", "::1") or proxy_bypass(parts.netloc):
         return urllib3.PoolManager()
-    address = urllib3.util.parse_url(proxy if "://" in proxy else f"http://{proxy}")
+    address = parse_url(proxy if "://" in proxy else f"http://{proxy}")
     return urllib3.ProxyManager(address.url, proxy_headers=urllib3.make_headers(proxy_basic_auth=address.auth))

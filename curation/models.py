@@ -75,7 +75,7 @@ def configured(
     names, limits = list(names), {name: value for name, value in limits.items() if value is not None}
     if file and server:
         raise InputError("Give --server or --models, not both: the file names each model's server.")
-    if file := file or (not server and os.environ.get(FILE_VARIABLE)):
+    if file := file or (None if server else os.environ.get(FILE_VARIABLE)):
         return _listed(Path(file), names, limits)
     server = server or os.environ.get(URL_VARIABLE)
     if not server or not names:

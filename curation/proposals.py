@@ -143,7 +143,9 @@ def read_runs(view: View) -> list[Run]:
     }
     for iri, record in typed["Candidate"].items():
         runs[record.iri("inRun")].candidates[iri] = Candidate(
-            *map(record.one, ("pool", "candidateName", "candidateDefinition")),
+            record.one("pool"),
+            record.one("candidateName"),
+            record.one("candidateDefinition"),
             record.all("candidateExample"),
             record.iri("standsFor"),
             iri,

@@ -38,7 +38,9 @@ class Level(StrEnum):
 
 
 def course_of_topic(topic: str) -> Iri:
-    return Iri(topic.replace("/id/topic/", "/id/course/", 1).rpartition("/")[0])
+    """Nothing for what is no topic."""
+    key = topic.removeprefix(mint("topic")).rpartition("/")[0]
+    return Iri(mint("course") + key if topic.startswith(mint("topic")) else "")
 
 
 class Course(NamedTuple):

@@ -21,7 +21,7 @@ from ..folder import Folder, Location
 from ..reader import Reader
 from . import augmenting, course_queue, deciding, importing, inducing, review_tables, reviewing
 from .applying import Application
-from .decided import course_rulings, matter_of
+from .decided import course_rulings, courses_behind, matter_of
 
 T = TypeVar("T")
 REVIEWER_VARIABLE = "COMPETRACE_REVIEWER"
@@ -245,7 +245,11 @@ class Curation:
             lambda done: f"decision: {done[0].subject_label}: {done[0].new}, by {done[0].reviewer}", edit
         )
         reader = self._workspace.reader()
-        return [_outcome(decision, reader.once(course_rulings)[matter_of(decision, reader.all_courses())], new)]
+        return [
+            _outcome(
+                decision, reader.once(course_rulings)[matter_of(decision, courses_behind(reader, [decision]))], new
+            )
+        ]
 
     def _commit(
         self,

@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 def _status(reader: Reader, decision: Decision, matter: Matter, ruling: Ruling) -> str:
     if decision not in ruling.standing:
         return "withdrawal" if decision.withdraws else "replaced"
-    if matter.course not in reader.all_courses():
+    if reader.course(matter.course) is None:
         return "dormant: its course is gone"
     if not (reader.once(label_of, matter.skill) if matter.skill else decision.finding.object in reader.branches):
         return f"dormant: its {'skill' if matter.skill else 'domain'} is gone"

@@ -36,6 +36,12 @@ def stored_decisions(reader: Reader) -> list[Decision]:
     return read_decisions(reader.view)
 
 
+def courses_behind(reader: Reader, decisions: Iterable[Decision]) -> dict[Iri, Course]:
+    """All that `matter_of` may look up."""
+    named = {iri for each in decisions for iri in (each.subject, each.read_as, course_of_topic(each.subject)) if iri}
+    return reader.courses(named)
+
+
 def matter_of(decision: Decision, courses: Mapping[Iri, Course]) -> Matter:
     """A decision follows its title when a load makes a topic of a course, or a course of a topic."""
     subject = decision.read_as if decision.read_as in courses else decision.subject
@@ -56,7 +62,7 @@ def group_rulings(decisions: Iterable[Decision], courses: Mapping[Iri, Course]) 
 
 def course_rulings(reader: Reader) -> dict[Matter, Ruling]:
     decisions = [decision for decision in reader.once(stored_decisions) if not decision.item]
-    return group_rulings(decisions, reader.all_courses()) if decisions else {}
+    return group_rulings(decisions, courses_behind(reader, decisions))
 
 
 def decided_domains(reader: Reader, courses: Mapping[Iri, Course]) -> dict[Iri, Iri]:

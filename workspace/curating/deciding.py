@@ -11,7 +11,7 @@ from ...store.terms import Iri
 from ..course import Course
 from ..derive.pipeline import Changes
 from ..reader import Link, Reader
-from .decided import Matter, course_rulings, group_rulings, matter_of
+from .decided import Matter, course_rulings, courses_behind, matter_of
 from .naming import find_course, find_domain, find_skill
 from .recording import record_decisions
 
@@ -67,7 +67,7 @@ def _decision(course: Course, question: str, finding: Finding, label: str, old: 
 
 def take(reader: Reader, draft: Draft, decisions: Sequence[Decision]) -> tuple[list[Decision], Changes]:
     """Records those that change something, and says what must be derived again."""
-    courses, rulings, taken = reader.all_courses(), dict(reader.once(course_rulings)), []
+    courses, rulings, taken = courses_behind(reader, decisions), dict(reader.once(course_rulings)), []
     for decision in decisions:
         matter = matter_of(decision, courses)
         ruling = rulings.get(matter, Ruling())
@@ -76,7 +76,7 @@ def take(reader: Reader, draft: Draft, decisions: Sequence[Decision]) -> tuple[l
             continue
         if any(dated.moment == earlier.moment and dated.reviewer == earlier.reviewer for earlier in ruling.history):
             dated = decision._replace(time="").dated(ruling.history)
-        rulings |= group_rulings([*ruling.history, dated], courses)
+        rulings[matter] = Ruling([*ruling.history, dated])
         taken.append(dated)
     if taken:
         record_decisions(reader, draft, taken)

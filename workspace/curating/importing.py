@@ -8,12 +8,13 @@ from ...curation.decisions import Decision
 from ..ontology.reading import successors
 from ..reader import Reader
 from .course_queue import IN_FORCE, entries
+from .decided import courses_behind
 from .naming import label_of
 
 
 def renamed(reader: Reader, decisions: Sequence[Decision]) -> list[Decision]:
     """A label in a file may be stale, or belong to the identifier that its row was copied from."""
-    present, courses, found = successors(reader.view), reader.all_courses(), []
+    present, courses, found = successors(reader.view), courses_behind(reader, decisions), []
     for decision in decisions:
         finding = decision.finding._replace(object=present.get(decision.finding.object, decision.finding.object))
         label = reader.once(label_of, finding.object) or decision.object_label

@@ -25,17 +25,17 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> NotFoundError:
 
 def find_course(reader: Reader, name: str) -> Course:
     """By IRI, by code, or by INSTITUTION/CODE where institutions share a code."""
-    name, courses = clean(name), reader.all_courses()
-    wanted = {Iri(name)}
+    name = clean(name)
+    wanted = {Iri(name)} if is_iri(name) else set()
     for label in reader.institutions.values():
         own_prefix = name.casefold().startswith(f"{label.casefold()}/")
         wanted.add(course_iri(label, name[len(label) + 1 :] if own_prefix else name))
-    found = [courses[iri] for iri in sorted(wanted) if iri in courses]
+    found = list(reader.courses(sorted(wanted)).values())
     if len(found) > 1:
         choices = " or ".join(f'"{reader.institutions[each.institution]}/{each.code}"' for each in found)
         raise NotFoundError(f'Several institutions have a course "{name}". Say which: {choices}.')
     if not found:
-        raise unknown("course", name, (course.code for course in courses.values()))
+        raise unknown("course", name, (course.code for course in reader.all_courses().values()))
     return found[0]
 
 

@@ -8,7 +8,7 @@ from ...curation.review import Review
 from ...store.draft import Draft
 from ...store.terms import Iri, describe
 from ..reader import Reader
-from .decided import group_rulings, read_decisions
+from .decided import courses_behind, group_rulings, read_decisions
 
 
 def record_decisions(reader: Reader, draft: Draft, decisions: Sequence[Decision]) -> None:
@@ -20,7 +20,7 @@ def record_decisions(reader: Reader, draft: Draft, decisions: Sequence[Decision]
         by_item[decision.item].append(decision)
     on_courses = by_item.pop(Iri(), [])
     rulings = [*map(Ruling, by_item.values())]
-    rulings += group_rulings(on_courses, reader.all_courses()).values() if on_courses else ()
+    rulings += group_rulings(on_courses, courses_behind(reader, on_courses)).values()
     possible = {line for decision in everything for line in describe(decision.iri, stands=True, disputed=True)}
     marked = possible.intersection(draft.lines("decisions"))
     draft.change("decisions", marked, (line for ruling in rulings for line in ruling.marks()))
