@@ -57,6 +57,13 @@ class Review:
         finding = decided.finding if decided else WANTED
         return found._replace(name=finding.name or found.name, definition=finding.definition or found.definition)
 
+    def is_model_written(self, candidate: Iri) -> bool:
+        """Whether models proposed it, and its definition is still theirs."""
+        item = self.run.item_on(candidate, "")
+        return (
+            bool(item and item.votes) and self.worded(candidate).definition == self.run.candidates[candidate].definition
+        )
+
     def choices(self, pool: str) -> list[Candidate]:
         return sorted(self.worded(each.iri) for each in self.run.pool(pool) if not self.is_rejected(each.iri))
 

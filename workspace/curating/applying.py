@@ -80,11 +80,11 @@ class Application:
     def _amend(self, iri: Iri, parent: Iri) -> Iri:
         if iri not in self._iris:
             review = self._review
-            candidate, proposal = review.worded(iri), review.run.item_on(iri, "")
+            candidate = review.worded(iri)
             existing = self._existing(candidate)
             own = self._iris[iri] = existing or self._new_iri(candidate)
             worded = Amendment(own, parent, candidate.name, candidate.definition, candidate.examples or None)
-            if proposal and proposal.votes and candidate.definition == review.run.candidates[iri].definition:
+            if review.is_model_written(iri):
                 worded = worded._replace(authorship=MODEL_WRITTEN)
             as_the_backbone_has_it = existing and candidate.stands_for and candidate == review.run.candidates[iri]
             self._amendments[own] = Amendment(own, parent) if as_the_backbone_has_it else worded

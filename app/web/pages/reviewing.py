@@ -15,7 +15,7 @@ from ....errors import NotFoundError
 from ....store.terms import Iri
 from ....workspace.api import Workspace
 from ....workspace.course import Course
-from ....workspace.curating import authorship, course_queue, review_tables
+from ....workspace.curating import course_queue, review_tables
 from ....workspace.curating.deciding import ruling_on
 from ....workspace.curating.naming import is_stored, label_of
 from ....workspace.curating.reviewing import latest_review
@@ -42,11 +42,6 @@ def _only_curators_decide() -> None:
 def statements_of(iri: str) -> list[Any]:
     reader = desk().reader
     return [(each, is_current(reader, each)) for each in reader.once(stored_statements).get(iri, ())]
-
-
-@pages.app_template_global()
-def is_model_written(definition: str) -> bool:
-    return authorship.is_model_written(desk().reader, definition)
 
 
 @pages.app_template_global()
