@@ -3,11 +3,10 @@
 import re
 from typing import NamedTuple
 
-from ..loaders.sheets import clean
 from ..store.terms import Iri, ct, describe, mint
-from .digests import short_hash
 from .ensemble import Exchange
 from .prompting import Prompt, Prompts, json_in
+from .texts import one_line, short_hash
 
 KINDS = {"courses": "augment_course", "skills": "augment_skill", "nodes": "augment_node"}
 FEWEST_WORDS, MOST_CHARACTERS = 5, 1200
@@ -30,7 +29,7 @@ def read_statement(exchange: Exchange) -> str:
     """Nothing if it is too short, too long or a refusal. One that ran out of tokens ends at its last full stop."""
     wrapped = json_in(exchange.answer) if exchange.answer.startswith("{") else None
     text = str(wrapped.get("statement", "")) if isinstance(wrapped, dict) else exchange.answer
-    text = " ".join(clean(text.encode(errors="replace").decode()).split()).strip('"“”')
+    text = one_line(text).strip('"“”')
     if exchange.reply.cut_off:
         text = text[: text.rfind(". ") + 1]
     refuses = re.match(r"(?i)(?:sorry|as an ai|i(?:['’]m| am) (?:sorry|unable|not able)|i (?:can['’]t|cannot))\b", text)

@@ -13,12 +13,14 @@ from urllib3.util import parse_url
 
 from ..errors import CompetraceError
 from .models import Model
+from .texts import one_line
 
 RETRIED = (408, 409, 429, *range(500, 600))
 REFUSED = (301, 302, 303, 307, 308, 401, 403, 404, 405)
 OPTIONAL = ("response_format", "temperature", "max_tokens")
 LONGEST_WAIT_SECONDS = 120
 MOST_BYTES = 2**21
+SHORTEST_KEY = 8
 SHOWN_CHARACTERS = 300
 
 
@@ -51,7 +53,7 @@ class Client:
         self.model, self._key = model, model.key
         self._url = model.url.rstrip("/").removesuffix("/chat/completions") + "/chat/completions"
         self._unsupported: set[str] = set()
-        self._pool = _pool_for(model.url)
+        self._pool = _pool_for(model.url, int(model.parallel))
 
     def ask(self, prompt: str, schema: dict[str, Any] | None = None) -> Reply:
         """Retries what may pass, and drops an optional parameter that the server refuses by name."""
@@ -67,7 +69,7 @@ class Client:
         if status in (400, 422) and refused:
             self._unsupported.add(refused)
             return self.ask(prompt, schema)
-        failure = f"HTTP {status}: {' '.join(complaint.split())[:SHOWN_CHARACTERS]}".rstrip(": ")
+        failure = f"HTTP {status}: {one_line(complaint)[:SHOWN_CHARACTERS]}".rstrip(": ")
         if status in REFUSED:
             remedy = (
                 f"Check the key in {self.model.key_variable or 'the variable named by key_variable'}."
@@ -130,7 +132,9 @@ class Client:
             text = text if isinstance(text, str) else "".join(part.get("text", "") for part in text)
             tokens = (document.get("usage") or {}).get("total_tokens")
         except (ValueError, LookupError, TypeError, AttributeError):
-            return Reply(failure=f"not a chat completion: {self._without_key(_complaint(content))[:SHOWN_CHARACTERS]}")
+            return Reply(
+                failure=f"not a chat completion: {one_line(self._without_key(_complaint(content)))[:SHOWN_CHARACTERS]}"
+            )
         return Reply(
             self._without_key(text),
             served_by=self._without_key(str(document.get("model") or "")),
@@ -151,8 +155,9 @@ class Client:
         text = text.encode(errors="replace").decode()
         if not self._key:
             return text
-        starred = rf"{re.escape(self._key[:3])}\S*?(?:\*{{3,}}|\.\.\.)[\w-]+"
-        return re.sub(rf"(?<!\w){re.escape(self._key)}(?!\w)|{starred}", "[key]", text)
+        starred = rf"{re.escape(self._key[:3])}\S{{0,40}}?(?:\*{{3,}}|\.\.\.)[\w-]+"
+        whole = re.escape(self._key) if len(self._key) >= SHORTEST_KEY else rf"\b{re.escape(self._key)}\b"
+        return re.sub(f"{whole}|{starred}", "[key]", text)
 
 
 def _complaint(content: bytes) -> str:
@@ -162,10 +167,12 @@ def _complaint(content: bytes) -> str:
         return content.decode(errors="replace")
 
 
-def _pool_for(url: str) -> urllib3.PoolManager:
+def _pool_for(url: str, size: int) -> urllib3.PoolManager:
     parts = urlsplit(url)
     proxy = getproxies().get(parts.scheme)
     if not proxy or parts.hostname in ("localhost", "127.0.0.1", "::1") or proxy_bypass(parts.netloc):
-        return urllib3.PoolManager()
+        return urllib3.PoolManager(maxsize=size)
     address = parse_url(proxy if "://" in proxy else f"http://{proxy}")
-    return urllib3.ProxyManager(address.url, proxy_headers=urllib3.make_headers(proxy_basic_auth=address.auth))
+    return urllib3.ProxyManager(
+        address.url, maxsize=size, proxy_headers=urllib3.make_headers(proxy_basic_auth=address.auth)
+    )

@@ -5,11 +5,10 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..loaders.sheets import clean
 from ..store.terms import Iri, ct, describe, local_name, mint
 from ..store.view import Record
 from .clock import stamp, time_literal
-from .digests import short_hash
+from .texts import one_line, short_hash
 
 LONGEST_NAME = 100
 LONGEST_TEXT = 2000
@@ -39,7 +38,7 @@ class Signature(NamedTuple):
 
 def wording(text: str | None, what: str, longest: int = LONGEST_TEXT) -> str:
     """A person's text on one line, which must be there and within its limit."""
-    text = " ".join(clean((text or "")[: 2 * longest].encode(errors="replace").decode()).split())
+    text = one_line((text or "")[: 2 * longest])
     if not text or len(text) > longest:
         raise InputError(f"Give {what}, in at most {longest:,} characters. Nothing was recorded.")
     return text

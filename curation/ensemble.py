@@ -1,8 +1,9 @@
 """Puts the same prompts to several models, independently, and keeps every exchange."""
 
 import textwrap
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Sequence
+from itertools import product
 from queue import SimpleQueue
 from threading import Event, Thread
 from typing import NamedTuple
@@ -12,10 +13,10 @@ from ..errors import InputError
 from ..store.terms import Iri, ct, describe, mint
 from .client import Client, ModelError, Reply
 from .clock import stamp, time_literal
-from .digests import short_hash
 from .journal import Journal
 from .models import Model
 from .prompting import Prompt, without_wrapping
+from .texts import one_line, short_hash
 from .voting import Ballot, Vote
 
 FAILURES_IN_A_ROW = 3
@@ -42,7 +43,7 @@ class Exchange(NamedTuple):
 
     def spoilt_vote(self) -> Vote:
         ballot = Ballot.FAILED if self.reply.failure else Ballot.MALFORMED
-        text = self.reply.failure or textwrap.shorten(self.answer, SHOWN_CHARACTERS, placeholder="…")
+        text = self.reply.failure or textwrap.shorten(one_line(self.answer), SHOWN_CHARACTERS, placeholder="…")
         return Vote(self.model, ballot, Iri(), text, self.iri)
 
     def triples(self) -> list[str]:
@@ -75,22 +76,29 @@ class Ensemble:
         self._asked: list[Exchange] = []
 
     def ask(self, task: str, prompts: Sequence[Prompt]) -> list[list[Exchange]]:
-        """Per prompt, an exchange per model. Servers work side by side, each on one question at a time."""
+        """Per prompt, an exchange per model. Servers work side by side, each through its models in turn."""
         distinct = {prompt.digest: prompt for prompt in prompts}
         arrivals: SimpleQueue[Exchange | Exception] = SimpleQueue()
         stop = Event()
 
-        def work(url: str) -> None:
-            try:
-                for client in (client for client in self._clients if client.model.url == url):
-                    for prompt in distinct.values():
-                        if not stop.is_set():
-                            arrivals.put(self._exchange(client, prompt))
-            except Exception as error:
-                arrivals.put(error)
+        def work(waiting: deque[tuple[Client, Prompt]]) -> None:
+            while not stop.is_set():
+                try:
+                    client, prompt = waiting.popleft()
+                except IndexError:
+                    return
+                try:
+                    arrivals.put(self._exchange(client, prompt))
+                except Exception as error:
+                    arrivals.put(error)
+                    return
 
+        # Daemon threads, so that Ctrl+C need not wait for an answer.
         for url in {client.model.url for client in self._clients}:
-            Thread(target=work, args=(url,), daemon=True).start()
+            clients = [client for client in self._clients if client.model.url == url]
+            waiting = deque(product(clients, distinct.values()))
+            for _ in range(min(int(client.model.parallel) for client in clients)):
+                Thread(target=work, args=(waiting,), daemon=True).start()
         found: dict[tuple[str, str], Exchange] = {}
         total = len(distinct) * len(self.names)
         try:

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from ..embeddings.vectors import Matrix
-from ..loaders.sheets import clean
 from ..store.terms import Iri
 from .decisions import LONGEST_NAME, LONGEST_TEXT
 from .ensemble import Exchange
 from .prompting import json_in, object_of
 from .proposals import Candidate, name_key
+from .texts import one_line
 from .voting import Ballot, Vote
 
 GROUP = "group"
@@ -41,7 +41,7 @@ def read_groups(answer: str) -> list[Candidate]:
 
 
 def _text(value: object) -> str:
-    return " ".join(clean(value.encode(errors="replace").decode()).split()) if isinstance(value, str) else ""
+    return one_line(value) if isinstance(value, str) else ""
 
 
 def agreed_groups(

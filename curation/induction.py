@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import InputError
-from .digests import short_hash
 from .ensemble import Ensemble
 from .forced_choice import ForcedChoice, definitions, token
 from .grouping import FEWEST_GROUPS, GROUP, MOST_GROUPS, Encode, agreed_groups, groups_schema
 from .prompting import Prompts
 from .proposals import Candidate
 from .review import Review
+from .texts import short_hash
 
 PURPOSE = "induction"
 DOMAIN, CATEGORY = "domain", "category"

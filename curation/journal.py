@@ -5,10 +5,11 @@ import os
 import shutil
 from pathlib import Path
 
+from ..errors import WorkspaceError
 from .client import Reply
-from .digests import short_hash
 from .models import Model
 from .prompting import Prompt
+from .texts import short_hash
 
 
 class Journal:
@@ -23,15 +24,18 @@ class Journal:
             entry = json.loads(self._file(model, prompt).read_bytes())
             reply = Reply(**entry["reply"])
             return None if reply.cut_off and model.max_tokens > entry["max_tokens"] else (reply, entry["time"])
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
+        except (OSError, ValueError, KeyError, TypeError):
             return None
 
     def keep(self, model: Model, prompt: Prompt, reply: Reply, time: str) -> None:
         file = self._file(model, prompt)
-        file.parent.mkdir(parents=True, exist_ok=True)
         pending = file.with_suffix(f".{os.getpid()}")
-        pending.write_text(json.dumps({"reply": reply._asdict(), "time": time, "max_tokens": model.max_tokens}))
-        pending.replace(file)
+        try:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            pending.write_text(json.dumps({"reply": reply._asdict(), "time": time, "max_tokens": model.max_tokens}))
+            pending.replace(file)
+        except OSError as error:
+            raise WorkspaceError(f"An answer could not be kept, so no more are asked for: {error}.") from error
 
     def forget_model(self, name: str) -> None:
         shutil.rmtree(self._folder / short_hash(name), ignore_errors=True)

@@ -14,7 +14,13 @@ from ..errors import InputError
 URL_VARIABLE = "COMPETRACE_LLM_URL"
 KEY_VARIABLE = "COMPETRACE_LLM_KEY"
 FILE_VARIABLE = "COMPETRACE_LLM_MODELS"
-NUMBERS = {"seconds": (0.01, 86_400), "retries": (0, 10), "max_tokens": (1, 1_000_000), "temperature": (0, 2)}
+NUMBERS = {
+    "seconds": (0.01, 86_400),
+    "retries": (0, 10),
+    "max_tokens": (1, 1_000_000),
+    "temperature": (0, 2),
+    "parallel": (1, 32),
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +35,7 @@ class Model:
     max_tokens: int = 4096
     temperature: float = 0
     schema: bool = True
+    parallel: int = 1
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip() or not self.name.isprintable():
@@ -40,6 +47,8 @@ class Model:
             )
         if not re.fullmatch(r"[A-Z_][A-Z0-9_]*|", str(self.key_variable)):
             raise InputError(f"key_variable of {self.name} is a variable's name in capitals, never the key itself.")
+        if not isinstance(self.schema, bool):
+            raise InputError(f"schema of {self.name} must be true or false.")
         for name, (least, most) in NUMBERS.items():
             value = getattr(self, name)
             if not isinstance(value, int | float) or not least <= value <= most:

@@ -7,7 +7,7 @@ from string import Template
 from typing import Any, NamedTuple
 
 from ..errors import InputError
-from .digests import short_hash
+from .texts import short_hash
 
 FOLDER = Path(__file__).parent / "prompts"
 

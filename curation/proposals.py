@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..store.terms import Iri, ct, describe, local_name, mint
 from ..store.view import Record, View
-from .digests import short_hash
+from .texts import short_hash
 from .voting import Ballot, Tally, Vote, tally
 
 

@@ -8,6 +8,7 @@ from ..loaders.report import FileReport
 from .decisions import LONGEST_NAME, LONGEST_TEXT
 from .proposals import Candidate, name_key
 from .tables import read_small_table
+from .texts import one_line
 
 MOST_SEEDS = 500
 
@@ -22,7 +23,7 @@ def read_seeds(path: Path, pool: str) -> tuple[list[Candidate], FileReport]:
     table = read_small_table(path, f"{long_name} list", headers, ("name", "definition"))
     found: dict[str, Candidate] = {}
     for number, row in table.rows:
-        name, definition = (" ".join(row[field].split()) for field in ("name", "definition"))
+        name, definition = (one_line(row[field]) for field in ("name", "definition"))
         if not name_key(name) or len(name) > LONGEST_NAME:
             raise table.refusal(number, f"a {pool} needs a name of at most {LONGEST_NAME} characters.")
         if not 0 < len(definition) <= LONGEST_TEXT:

@@ -16,8 +16,8 @@ from ..store.terms import BASE, PREFIXES, Iri, local_name
 from .clock import stamp
 from .course_findings import COURSE_DOMAIN, COURSE_SUPPORT, IN_DOMAIN, SUPPORTS, in_words
 from .decisions import Decision, Finding, Signature
-from .digests import short_hash
 from .tables import read_small_table
+from .texts import short_hash
 
 COURSES = {"course": f"{BASE}/id/course/", "topic": f"{BASE}/id/topic/"}
 KNOWN = COURSES | {"unlisted": f"{BASE}/id/skill/", "esco": "http://data.europa.eu/esco/skill/"}

@@ -61,7 +61,7 @@ def tally(votes: Sequence[Vote]) -> Tally:
     models, ballots = len(votes), Counter(vote.ballot for vote in votes)
     if 2 * agreeing <= models:
         tied = len(ranked) > 1 and ranked[1][1] == agreeing
-        causes = ["tie" if tied else "no majority"]
+        causes = ["tie" if tied else "split" if len(ranked) > 1 else "too few votes"]
         causes += [f"{ballots[bad]} {bad.name.lower()}" for bad in (Ballot.MALFORMED, Ballot.FAILED) if ballots[bad]]
         return Tally(Iri(), agreeing, models, Tier.NO_MAJORITY, ", ".join(causes))
     if 5 * agreeing < 4 * models:

@@ -22,7 +22,11 @@ GROUPS = {
     "Caring Skills": "Looking after the health of patients.",
     "Creative Skills": "Making art and images.",
 }
-FAILS, EMPTY, RAMBLES = error(500, "overloaded"), "", "It could be Technical_Skills or Caring_Skills."
+FAILS, EMPTY, RAMBLES = (
+    error(500, "overloaded"),
+    "",
+    "\x1b[2J\0\ud800\r\u2028It could be Technical_Skills or Caring_Skills.",
+)
 # Per subject, what each model says: a group or category by its initial, or its whole answer.
 VOTES = {
     "Programming": "TTTTT",

@@ -73,12 +73,12 @@ def votes(spelt):
         ("aaabb", "a", Tier.SIMPLE_MAJORITY, "simple majority"),
         ("aaa??", "a", Tier.SIMPLE_MAJORITY, "simple majority"),
         ("aabbc", "", Tier.NO_MAJORITY, "tie"),
-        ("aab??", "", Tier.NO_MAJORITY, "no majority, 2 malformed"),
-        ("aa!!!", "", Tier.NO_MAJORITY, "no majority, 3 failed"),
+        ("aab??", "", Tier.NO_MAJORITY, "split, 2 malformed"),
+        ("aa!!!", "", Tier.NO_MAJORITY, "too few votes, 3 failed"),
         ("aabb", "", Tier.NO_MAJORITY, "tie"),
         ("aaa", "a", Tier.UNANIMOUS, ""),
         ("aa", "a", Tier.UNANIMOUS, "fewer than 3 valid answers"),
-        ("?", "", Tier.NO_MAJORITY, "no majority, 1 malformed"),
+        ("?", "", Tier.NO_MAJORITY, "too few votes, 1 malformed"),
         ("aaaaaaaabb", "a", Tier.HIGH_MAJORITY, ""),
     ],
 )
@@ -139,7 +139,7 @@ def test_groups_in_another_form_are_malformed(answer):
 def test_the_queue_starts_with_the_weakest_agreement(induced):
     rows = json_rows(induced, "backbone", "review")
     assert [(row["subject"], row["proposal"], row["agreement"], row["escalated"]) for row in rows[:3]] == [
-        ("Drawing", "", "2/5", "no majority, 2 malformed"),
+        ("Drawing", "", "2/5", "split, 2 malformed"),
         ("Pharmacy", "", "2/5", "tie, 1 failed"),
         ("Nursing", "Caring Skills", "3/5", "simple majority"),
     ]
@@ -147,6 +147,7 @@ def test_the_queue_starts_with_the_weakest_agreement(induced):
     shown = run(induced, "backbone", "review", "drawing").stdout
     for part in ("pencil, charcoal", "m3: malformed (empty)", "* Technical Skills: Building software"):
         assert part in shown
+    assert induced.curation.review("drawing")[0]["votes"].isprintable()
 
 
 def test_every_prompt_answer_and_vote_is_triples_and_the_run_is_one_commit(induced):

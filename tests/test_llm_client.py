@@ -1,5 +1,6 @@
 import json
 import socket
+import threading
 
 import pytest
 from competrace.curation.client import Client, ModelError
@@ -171,3 +172,15 @@ def test_a_model_that_keeps_failing_is_left_alone(tmp_path):
         ensemble.ask("", PROMPTS)
     assert [request.model for request in server.requests] == ["bad"] * 3 + ["good"] * 6
     assert ensemble.failures() == ["bad failed on 6 of its prompts (HTTP 500: broken)."]
+
+
+def test_requests_go_side_by_side_if_asked_and_keep_their_order(tmp_path):
+    together = threading.Barrier(3, timeout=20)
+
+    def echo(request):
+        together.wait()
+        return request.prompt
+
+    with scripted(echo) as server:
+        found = Ensemble(configured(["m"], server.url, parallel=3), Journal(tmp_path)).ask("", PROMPTS)
+    assert [exchange.answer for (exchange,) in found] == [prompt.text for prompt in PROMPTS]

@@ -92,6 +92,12 @@ class Trace:
     def decisions(self) -> list[Entry]:
         return decisions_behind(self.standing, self.yardstick)
 
+    def decisions_on(self, course: Course) -> list[Entry]:
+        return [entry for entry in self.decisions if entry.matter.course == course.decided_as]
+
+    def deciders(self, course: Course) -> list[str]:
+        return sorted({entry.decision.reviewer for entry in self.decisions_on(course)})
+
     @cached_property
     def demands(self) -> list[DemandLine]:
         """All of them, the heaviest first."""

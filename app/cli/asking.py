@@ -21,11 +21,12 @@ OPTIONS = (
     click.option("--models", "model_file", metavar="FILE", help="Models on several servers, in TOML."),
     click.option("--seconds", type=float, help="The time limit of one request. Default: 120."),
     click.option("--retries", type=int, help="After a time-out, 429 or server error. Default: 3."),
+    click.option("--parallel", type=int, help="Requests at a time to each server. Default: 1."),
     click.option("--max-tokens", type=int, help="The longest answer, reasoning included. Default: 4096."),
     click.option("--schema/--no-schema", default=None, help="Have the server enforce the answer's form. Default: yes."),
     click.option("--prompts", metavar="DIR", help="A folder of prompt files to use in place of the built-in ones."),
 )
-LIMITS = ("seconds", "retries", "max_tokens", "schema")
+LIMITS = ("seconds", "retries", "parallel", "max_tokens", "schema")
 
 
 class Asked(NamedTuple):

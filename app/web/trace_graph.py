@@ -36,9 +36,7 @@ def graph_data(trace: Trace) -> dict[str, Any]:
                 "credits": line.study.credits,
                 "pci": line.study.course.pci,
                 "path": [node.iri for node in branch],
-                "decided": [
-                    entry.sentence for entry in trace.decisions if entry.matter.course == line.study.course.decided_as
-                ],
+                "decided": [entry.sentence for entry in trace.decisions_on(line.study.course)],
                 "decide": _decide_url(trace, line.study.course),
             }
             for line, branch in zip(trace.courses, branches)

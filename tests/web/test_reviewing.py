@@ -59,7 +59,7 @@ def test_a_curator_rejects_a_support_on_the_trace(page, college):
     with serving(college) as server:
         page.goto(server.url + TRACE)
         page.locator(".node[data-id^='demand:']", has_text="SQL").dispatch_event("click")
-        page.locator("#detail li", has_text="Database Systems").get_by_text("Correct").click()
+        page.locator("#detail li", has_text="Database Systems").get_by_text("Review").click()
         page.get_by_label("Does not support it").check()
         page.get_by_label("Reason").fill(MARKUP)
         page.get_by_label("Your name").fill("Ann")
@@ -82,7 +82,7 @@ def test_the_queue_is_worked_off_and_applied(induced, in_this_process):
         first = page.select_one(".item")
         assert text(first.h2) == "Drawing"
         for part in (
-            "escalated: no majority, 2 malformed",
+            "escalated: split, 2 malformed",
             "m3 malformed (empty)",
             "Creative Skills 2 votes Making art",
         ):
@@ -98,7 +98,7 @@ def test_the_queue_is_worked_off_and_applied(induced, in_this_process):
             ("D1", "Ann", MARKUP),
             ("G3", "Ann", "Shorter."),
         ]
-        assert "model-written" in text(visitor.page("/backbone/ArtSkills").header.find_next("header"))
+        assert "model-written" in text(visitor.page("/backbone/ArtSkills").main)
         assert "model-written" not in text(visitor.page("/backbone/Drawing").main)
 
 
@@ -112,9 +112,7 @@ def test_only_a_curator_decides_and_under_their_login(induced, in_this_process):
         for path in ("items", "groups", "apply", "course", "decisions"):
             assert visitor.post(f"/review/{path}", data={"token": visitor.token()}).status_code == 403
         sign_in(visitor, "carl")
-        form = visitor.follow(card(visitor.page(TRACE), "What each course adds"), "Correct").select_one(
-            "#decide-domain"
-        )
+        form = visitor.follow(card(visitor.page(TRACE), "What each course adds"), "Review").select_one("#decide-domain")
         assert visitor.post(form["action"], data=fields(form) | SIGNED | {"token": ""}).status_code == 403
         page = send(visitor, form, back="//127.0.0.1:1/", **SIGNED)
         assert text(page.h1) == "Review"
@@ -124,11 +122,11 @@ def test_only_a_curator_decides_and_under_their_login(induced, in_this_process):
 def test_a_course_with_no_text_can_be_given_a_skill_and_traced(college, in_this_process, tmp_path):
     college.load(**files(tmp_path, transcripts=f"{TRANSCRIPT_HEADER}S1,,,QQ 300,,3,A\n"))
     with visiting(college) as visitor:
-        form = visitor.follow(visitor.page(TRACE).details, "Correct").select_one("#decide-support")
+        form = visitor.follow(visitor.page(TRACE).details, "Review").select_one("#decide-support")
         tableau = form.find("option", string="Tableau")["value"]
         page = send(visitor, form, skill=tableau, support="teaches", **SIGNED)
         added = {row["Course"]: row for row in rows(card(page, "What each course adds"))}["QQ 300"]
-        assert (added["Because it"], added["Field"]) == ("teaches Tableau", "None")
+        assert (added["Because it"], added["Field"]) == ("teaches Tableau decided by Ann", "None")
         assert "as decided by Ann" in text(visitor.page("/courses/default/QQ300"))
 
 

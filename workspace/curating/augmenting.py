@@ -1,6 +1,7 @@
 """Stores competency statements beside their originals, and removes them."""
 
 from collections.abc import Collection, Sequence
+from itertools import islice
 
 from ...curation.augmentation import KINDS, read_statement, statement_iri, statement_triples
 from ...curation.ensemble import Ensemble
@@ -54,7 +55,7 @@ def augment(
     _check(kind)
     reader = workspace.reader()
     ensemble = Ensemble(models, _journal(workspace), workspace.progress)
-    originals = FINDERS[kind](reader, names)[:limit]
+    originals = list(islice(FINDERS[kind](reader, names), limit))
     if not originals:
         source = "a catalogue with `load --courses`: transcripts are never sent" if kind == "courses" else "postings"
         raise InputError(f"There are no {kind} to augment. Load {source}.")

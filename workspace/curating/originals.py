@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from ...curation.augmentation import Original
 from ...curation.proposals import name_key
@@ -37,7 +37,7 @@ def courses(reader: Reader, names: Sequence[str]) -> list[Original]:
     return [Original(course.iri, course.public_name, course.text) for course in mains]
 
 
-def skills(reader: Reader, names: Sequence[str]) -> list[Original]:
+def skills(reader: Reader, names: Sequence[str]) -> Iterator[Original]:
     """The most demanded first, each with the jobs that ask for it, its companions there, and what their ads say of it."""
     rows = reader.view.select("internal/demanded_skills", "market")
     of_skill, of_target = defaultdict(list), defaultdict(list)
@@ -53,7 +53,6 @@ def skills(reader: Reader, names: Sequence[str]) -> list[Original]:
         for name in posting.skills:
             listing[name.casefold()].append(posting)
     prose = "\n".join(sorted(posting.text for posting in postings if posting.text))
-    originals = []
     for iri, label in chosen.items():
         demands = of_skill[iri]
         beside = Counter(name for posting in listing[label.casefold()] for name in sorted(posting.skills))
@@ -68,10 +67,7 @@ def skills(reader: Reader, names: Sequence[str]) -> list[Original]:
             "The postings say": " ".join(f'"{line}"' for line in _quotes(prose, label)),
             "A glossary says": entry.gloss if entry else "",
         }
-        originals.append(
-            Original(iri, label, label, "\n".join(f"{key}: {text}" for key, text in context.items() if text))
-        )
-    return originals
+        yield Original(iri, label, label, "\n".join(f"{key}: {text}" for key, text in context.items() if text))
 
 
 def _quotes(prose: str, label: str) -> list[str]:

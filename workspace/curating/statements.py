@@ -3,7 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from ...curation.digests import short_hash
+from ...curation.texts import short_hash
 from ...embeddings.backbone import Node
 from ...store.terms import Iri
 from ..reader import Reader

@@ -43,7 +43,7 @@ function termList(data, terms, side) {
   const largest = terms.toSorted((a, b) => b.contribution - a.contribution);
   const items = largest.slice(0, SHOWN_TERMS).map((term) => {
     const name = side.map((layer) => thingOf(data, layer, term[layer]).label).join(" → ");
-    return element("li", "", element("strong", "", name), ` ${percent(term.contribution)}: the course ${term.grounds}. `, decideLink(data, term, "Correct"));
+    return element("li", "", element("strong", "", name), ` ${percent(term.contribution)}: the course ${term.grounds}. `, decideLink(data, term, "Review"));
   });
   const rest = largest.slice(SHOWN_TERMS);
   return element("ul", "sentences", ...items, rest.length && element("li", "", `${rest.length} smaller parts add ${percent(total(rest))}.`));
