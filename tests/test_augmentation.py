@@ -54,9 +54,11 @@ def test_a_scored_statement_sways_the_path_but_teaches_no_skill_until_its_course
 
 def test_scored_statements_of_nodes_and_skills_count_until_removed(college, server):
     before = quads(college)
-    statistics = by("course", college.courses())["STAT 301"]["pci"]
+    pci = "SELECT ?pci { skill:sql ct:pci ?pci }"
+    sql, statistics = college.query(pci), by("course", college.courses())["STAT 301"]["pci"]
     server.script = in_turn("Sampling, hypothesis testing, confidence intervals and regression for data analysis.")
     augment(college, server, "skills", "SQL", "--score")
+    assert college.query(pci) != sql
     augment(college, server, "nodes", "Mathematics", "--score")
     assert by("course", college.courses())["STAT 301"]["pci"] > statistics
     college.curation.remove_statements()
