@@ -117,7 +117,7 @@ def effect_of(revision: Revision, before: Positions, after: Positions, view: Vie
         _affected_decisions(view, revision.fates),
     )
     answers = {kind: Answer(COLUMNS[kind], rows) for kind, rows in zip(COLUMNS, tables)}
-    return Effect(**answers, notes=list(revision.notes))
+    return Effect(**answers, notes=list(revision.notes), generation=None)
 
 
 def _moved_courses(before: Positions, after: Positions, present: dict[Iri, Iri]) -> list[Sequence[Any]]:

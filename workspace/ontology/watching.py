@@ -3,12 +3,17 @@
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from importlib import import_module
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import CompetraceError, WorkspaceError
 from ...loaders.owl.imports import CATALOGUE
+from ...store.terms import Iri
 from ..folder import Folder
+from ..linking import find_links
+from ..reader import Reader
 from .effect import Effect
 from .loading import OntologyLoad
 
@@ -37,9 +42,11 @@ def saves(workspace: Folder, paths: Sequence[Path]) -> Iterator[Save]:
             load = OntologyLoad(paths, workspace)
             watched = [*own, *(file.path for file in load.read)]
             seen = {path: seen.get(path, stamp) for path, stamp in _stamps(watched).items()}
-            if at_start and at_start == _stamps(own):
+            if at_start == _stamps(own):
                 load.require_no_later_edit()
             yield Save(load.apply())
+            if at_start == _stamps(own):
+                _warm_up(workspace.reader())
         except WorkspaceError as error:
             yield Save(problem=str(error))
             seen = None
@@ -49,6 +56,13 @@ def saves(workspace: Folder, paths: Sequence[Path]) -> Iterator[Save]:
                 watched = [*watched, *_beside(paths)]
                 seen = _stamps(watched) | seen
                 yield Save(problem=str(error))
+
+
+def _warm_up(reader: Reader) -> None:
+    """Load the libraries and index the course texts now, and not at the first save."""
+    for library in ("onnxruntime", "shifty"):
+        import_module(library)
+    list(find_links(reader, set(map(Iri, islice(reader.glossary.entries, 1))), list(reader.all_courses().values())))
 
 
 def _beside(paths: Iterable[Path]) -> Iterator[Path]:
