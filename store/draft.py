@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar
 
 from pyoxigraph import NamedNode, RdfFormat, Store
 
+from .foresight import Foresight
 from .named_queries import source
 from .terms import BASE, PREFIXES, Iri, graph_iri, states_type, subject_of
 from .view import Record, View
@@ -25,8 +26,9 @@ class Draft(View):
     small, which spares validation from reading them back.
     """
 
-    def __init__(self, store: Store, generation: str, starts_empty: bool) -> None:
+    def __init__(self, store: Store, generation: str, starts_empty: bool, foresight: Foresight | None = None) -> None:
         super().__init__(store, generation)
+        self._foreseen = foresight.answers if foresight else {}
         self.touched: dict[str, set[Iri]] = defaultdict(set)
         self.untyped: set[Iri] = set()
         self.whole: dict[str, list[str]] | None = defaultdict(list) if starts_empty else None
@@ -106,6 +108,8 @@ class Draft(View):
         return subjects
 
     def _run(self, text: str, graph: str | None = None) -> object:
+        if graph and graph not in self.touched and (answer := self._foreseen.get((graph, text))):
+            return answer
         self.settle(graph)
         return super()._run(text, graph)
 

@@ -18,6 +18,7 @@ from pyoxigraph import Store
 
 from ..errors import WorkspaceError
 from .draft import Draft
+from .foresight import Foresight
 from .view import View
 
 FORMAT = 1
@@ -41,6 +42,7 @@ class Generations:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._folder = root / "generations"
+        self.foresight: Foresight | None = None
 
     def lineage(self) -> list[str]:
         try:
@@ -95,7 +97,8 @@ class Generations:
         (folder / "readers").touch()
         if lineage:
             _clone(self._folder / lineage[-1] / "store", folder / "store")
-        draft = Draft(Store(str(folder / "store")), folder.name, starts_empty=not lineage)
+        foresight = self.foresight if self.foresight and self.foresight.generation in lineage[-1:] else None
+        draft = Draft(Store(str(folder / "store")), folder.name, not lineage, foresight)
         try:
             yield draft
             draft.settle()

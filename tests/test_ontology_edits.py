@@ -12,6 +12,7 @@ from competrace.errors import InputError, ShapeError
 from competrace.loaders import ontology
 from competrace.store.terms import ct, describe, subject_of
 from competrace.workspace.derive.pipeline import Changes
+from competrace.workspace.ontology import watching
 from competrace.workspace.ontology.amending import Amendment, amend_backbone, class_iri
 from competrace.workspace.ontology.watching import saves
 from contents import by, counts, fits, quads
@@ -76,6 +77,20 @@ def test_only_the_changed_text_is_encoded_and_the_result_is_a_full_scoring(
     assert encoded and all(text.partition(" ")[2] in own for own in encoded)
     assert fits(college) != before
     assert not college.score()
+
+
+def test_what_the_watcher_read_ahead_never_outlasts_another_commit(college, tmp_path):
+    path = edit_of(college, tmp_path)
+    watched = filter(any, saves(college, [path]))
+    assert next(watched).effect.axioms == []
+    for update in (NO_COMPUTING, move(":Mathematics", ":TeachingSkills")):
+        list(watching._preparing(college))
+        if update != NO_COMPUTING:
+            college.load(**files(tmp_path, transcripts=TRANSCRIPT_HEADER + "S3,Art,2024 Fall,STAT 301,,3,A\n"))
+        edit_of(college, tmp_path, update)
+        assert next(watched).effect.courses
+        college.generations.foresight = None
+        assert not college.score()
 
 
 def test_a_class_with_a_new_iri_keeps_its_skills_and_its_scores(college, tmp_path):

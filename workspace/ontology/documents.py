@@ -1,7 +1,7 @@
 """The backbones and glossaries of a workspace: those built in, and the edited ones that it keeps word for word."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from pyoxigraph import RdfFormat
@@ -29,10 +29,19 @@ def built_in_files(graph: str, backbone: str = "default") -> list[Document]:
 
 def read_built_in(part: Part, name: str) -> Document:
     """With no import, and the glossary's files as one."""
-    text = "\n".join(ontology.read_ontology(ontology.built_in(name)[part]))
+    return _built_in(part, b"\n".join(path.read_bytes() for path in ontology.built_in(name)[part]))
+
+
+@lru_cache(4)
+def _edited(statements: str) -> Document:
+    return Document.parse(statements, RdfFormat.N_TRIPLES)
+
+
+@lru_cache(3)
+def _built_in(part: Part, turtle: bytes) -> Document:
+    axioms = Document.parse(turtle).axioms
     if part == "backbone":
-        return Document(axiom for axiom in Document.parse(text).axioms if axiom.predicate != OWL.imports)
-    axioms = Document.parse(text).axioms
+        return Document(axiom for axiom in axioms if axiom.predicate != OWL.imports)
     entries = {axiom for axiom in axioms if not str(axiom.subject).startswith(GLOSSARY)}
     declared = {Axiom(axiom.subject, RDF.type, OWL.NamedIndividual) for axiom in entries if axiom.predicate == RDF.type}
     return Document(entries | declared | Document.parse(GLOSSARY_HEADER).axioms)
@@ -68,7 +77,7 @@ class Documents:
                 self._read[part, name] = read_built_in(part, name)
             else:
                 (record,) = self._view.records("edits", [mint("ontology", part, name)]).values()
-                self._read[part, name] = Document.parse("\n".join(record["statements"]), RdfFormat.N_TRIPLES)
+                self._read[part, name] = _edited("\n".join(record.all("statements")))
         return self._read[part, name]
 
     def keep(self, draft: Draft, part: Part, document: Document) -> str:

@@ -23,14 +23,17 @@ class BackboneClass(NamedTuple):
 
 def backbone_classes(view: View) -> dict[Iri, BackboneClass]:
     """In the order of their IRIs, with the groups and categories that are still empty."""
-    rows = view.select("internal/backbone_classes", "backbone")
-    examples: dict[str, list[str]] = {}
-    for row in rows:
-        examples.setdefault(row.node, []).extend(filter(None, [row.example]))
-    return {
-        Iri(node): BackboneClass(Iri(node), label, definition, Iri(parent), int(level), tuple(sorted(examples[node])))
-        for node, label, definition, parent, level, _ in sorted(rows)
-    }
+    records = {iri: record for iri, record in view.records("backbone").items() if "definition" in record}
+    found: dict[Iri, BackboneClass] = {}
+    above = {ct("Competency")}
+    for level in (1, 2, 3):
+        found |= {
+            iri: BackboneClass(iri, record.one("label"), record.one("definition"), parent, level, record.all("example"))
+            for iri, record in records.items()
+            for parent in above.intersection(record.all("subClassOf"))
+        }
+        above = {iri for iri, own in found.items() if own.level == level}
+    return dict(sorted(found.items()))
 
 
 def read_branches(view: View) -> dict[str, Branch]:

@@ -4,21 +4,26 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import CompetraceError, WorkspaceError
 from ...loaders.owl.imports import CATALOGUE
+from ...store.foresight import Foresight
 from ...store.terms import Iri
+from ..demands import demands_of
+from ..derive.scores import STUDENTS_PER_BATCH
 from ..folder import Folder
 from ..linking import find_links
 from ..reader import Reader
+from ..sources import stored_transcripts
+from .documents import PARTS, Documents
 from .effect import Effect
 from .loading import OntologyLoad
 
 POLL_SECONDS = 0.05
-STILL_SECONDS = 0.25
+STILL_SECONDS = 0.2
 RETRY_SECONDS = 5
 SUFFIXES = (".owl", ".ttl", ".rdf", ".owx", ".ofn", ".xml")
 Stamps = dict[Path, tuple[int, int, int] | None]
@@ -35,8 +40,11 @@ def saves(workspace: Folder, paths: Sequence[Path]) -> Iterator[Save]:
     """Endless. The files as they are at the start count as the first save, unless the ontology was edited since."""
     own = [*paths, *(path.with_name(CATALOGUE) for path in paths)]
     watched, seen, at_start = own, None, _stamps(own)
+    chores = _chores(workspace)
     while True:
-        seen = _after_a_change(watched, seen)
+        while _stamps(watched) == seen:
+            next(chores)
+        seen = _when_still(watched)
         yield Save()
         try:
             load = OntologyLoad(paths, workspace)
@@ -45,8 +53,6 @@ def saves(workspace: Folder, paths: Sequence[Path]) -> Iterator[Save]:
             if at_start == _stamps(own):
                 load.require_no_later_edit()
             yield Save(load.apply())
-            if at_start == _stamps(own):
-                _warm_up(workspace.reader())
         except WorkspaceError as error:
             yield Save(problem=str(error))
             seen = None
@@ -58,11 +64,32 @@ def saves(workspace: Folder, paths: Sequence[Path]) -> Iterator[Save]:
                 yield Save(problem=str(error))
 
 
-def _warm_up(reader: Reader) -> None:
-    """Load the libraries and index the course texts now, and not at the first save."""
-    for library in ("onnxruntime", "shifty"):
-        import_module(library)
-    list(find_links(reader, set(map(Iri, islice(reader.glossary.entries, 1))), list(reader.all_courses().values())))
+def _chores(workspace: Folder) -> Iterator[object]:
+    """Endless, in short steps: for each state of the workspace, does ahead what the next save will need."""
+    prepared = None
+    while True:
+        with suppress(CompetraceError, OSError):
+            if (current := workspace.generations.current()) != prepared:
+                prepared, workspace.generations.foresight = current, None
+                yield from takewhile(lambda _: workspace.generations.current() == current, _preparing(workspace))
+        yield time.sleep(POLL_SECONDS)
+
+
+def _preparing(workspace: Folder) -> Iterator[object]:
+    view = workspace.generations.foresight = Foresight(workspace.reader().view)
+    reader = Reader(view, workspace.folder)
+    students = sorted(Iri(row.student) for row in view.select("internal/students", "transcripts"))[:STUDENTS_PER_BATCH]
+    yield stored_transcripts(view, students)
+    yield view.construct("internal/score_lines", "scores", student=students)
+    yield view.records("postings")
+    for graph in ("courses", "market", "relevance", "supports", "glossary"):
+        yield view.lines(graph)
+    yield [demands_of(reader, target) for target in reader.followed], reader.topics
+    yield list(
+        find_links(reader, set(map(Iri, islice(reader.glossary.entries, 1))), list(reader.all_courses().values()))
+    )
+    yield [Documents(view).get(part).about for part in PARTS]
+    yield import_module("onnxruntime"), import_module("shifty")
 
 
 def _beside(paths: Iterable[Path]) -> Iterator[Path]:
@@ -81,10 +108,9 @@ def _stamps(paths: Iterable[Path]) -> Stamps:
     return stamps
 
 
-def _after_a_change(paths: Sequence[Path], seen: Stamps | None) -> Stamps:
-    """Protégé copies a temporary file over the target, so this waits until the files have been still for a moment."""
-    while (stamps := _stamps(paths)) == seen:
-        time.sleep(POLL_SECONDS)
+def _when_still(paths: Sequence[Path]) -> Stamps:
+    """Protégé copies a temporary file over the target, so a file that has just changed may be half written."""
+    stamps = _stamps(paths)
     while True:
         time.sleep(STILL_SECONDS)
         before, stamps = stamps, _stamps(paths)
