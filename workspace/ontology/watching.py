@@ -1,6 +1,7 @@
 """Takes in ontology files each time that they, or what they import, are saved."""
 
 import time
+import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -62,6 +63,11 @@ def saves(workspace: Folder, paths: Sequence[Path]) -> Iterator[Save]:
                 watched = [*watched, *_beside(paths)]
                 seen = _stamps(watched) | seen
                 yield Save(problem=str(error))
+        except Exception as error:
+            traceback.print_exc()
+            yield Save(
+                problem=f"This save met a fault in competrace: {error!r}. The history shows whether it was stored."
+            )
 
 
 def _chores(workspace: Folder) -> Iterator[object]:
