@@ -64,7 +64,8 @@ class Upload:
                 "working": False,
                 "problem": "The work stopped before it ended. The history shows whether it was stored.",
             }
-        return state
+        # Until the worker has ended, the page must not offer a button that `start` would pass over.
+        return state | {"working": True} if was_running else state
 
     def start(self, choices: dict[str, Any], *, dry_run: bool) -> None:
         state = self.state()
