@@ -45,8 +45,11 @@ def edit(path: Path, pattern: str, replacement: str) -> None:
 
 
 def encoded(workspace: Path) -> int:
-    with closing(sqlite3.connect(next(workspace.glob("vectors/*.sqlite")))) as cache:
-        return cache.execute("SELECT COUNT(*) FROM vectors").fetchone()[0]
+    total = 0
+    for file in workspace.glob("vectors/*.sqlite"):
+        with closing(sqlite3.connect(file)) as cache:
+            total += cache.execute("SELECT COUNT(*) FROM vectors").fetchone()[0]
+    return total
 
 
 def watched(workspace: Path, path: Path, pattern: str, replacements: list[str]) -> list[float]:
