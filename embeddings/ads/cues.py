@@ -95,6 +95,7 @@ ASKING = _any_of(
 OFFER = _any_of(
     r"""(?:we|they|client|company)(?: also| can| will)? (?:offers?|pays?|covers?|provide you)|in return|on offer
     you(?:['’]ll| will)?(?: also)? (?:receive(?! and)|get(?! involved)|enjoy|gain|learn|benefit|earn)
+    (?:candidate|applicant|employee)s? (?:will|can)(?: also)? (?:receive(?! and)|enjoy|benefit|earn|be (?:offered|rewarded))
     you(?:['’]ll| will)(?: also)? be (?:offered|given|paid|trained|rewarded)
     (?:benefits|perks|package) (?:\w+ )?(?:includes?|including)|(?:opportunit\w+|chance) to (?:learn|gain|study|earn)
     we(?:['’]ll| will| can)? (?:teach|train)|training (?:budget|allowance)|study support|tuition (?:reimbursement|assistance)"""

@@ -21,6 +21,7 @@ ACTIONS = listed(
     forecasting integration migration validation visualization improvement handling solving resolution building making
     reconciliation generation review repair coordination investigation interpretation automation estimating reading"""
 )
+NO_OBJECTS = ("Stage", "Memory", "Set", "Site", "Sound", "Child", "Human", "Creative")
 
 
 class Context(Enum):
@@ -97,7 +98,7 @@ class Lexicon:
                         yield Match(index, index, entry, True)
                     if (
                         words.at(head - 1).is_content
-                        and words.ends_a_phrase(head)
+                        and not words.at(head + 1).is_content
                         and words.at(index - 1).folded not in PRAISE
                     ):
                         break
@@ -218,6 +219,6 @@ def glossary_lexicon(glossary: Glossary) -> Lexicon:
     for iri, entry in glossary.entries.items():
         for name in entry.names:
             thing, _, action = name.rpartition(" ")
-            if thing and action.casefold() in ACTIONS and entry.kind is not Kind.TOOL:
+            if thing and action.casefold() in ACTIONS and entry.kind is not Kind.TOOL and thing not in NO_OBJECTS:
                 lexicon.add_deed(action, thing, senses[iri])
     return lexicon

@@ -172,6 +172,8 @@ def _trimmed(phrase: list[Word], leads: bool) -> list[Word]:
     telling = [
         word for word in phrase if word.key not in EMPTY_HEADS and word.folded not in PRAISE and len(word.text) > 1
     ]
+    if len(phrase) > 1 and telling == phrase[:1] and phrase[0].folded.endswith("ing") and phrase[0].text.islower():
+        return []
     if not telling or phrase[-1].key in BODIES | NO_SKILLS or phrase[0].text.isdigit():
         return []
     if len(phrase) == 1:

@@ -170,14 +170,16 @@ def _about_the_candidate(sentence: str, section: Section) -> tuple[int, int]:
     subject = sentence[: verb.start()] if verb else ""
     if cues.OUR_OWN.match(sentence) and not re.search(r"\b(?:candidates?|hire|you)\b", subject):
         return (seeking.start(), end) if seeking else _from_you(sentence, end)
-    if section in (Section.ASIDE, Section.TERMS) and not (asking or seeking):
+    modal = verb[0] if verb else ""
+    is_told = modal in ("must", "should") or (modal in ("will", "would") and bool(TITLED.search(subject)))
+    turns_back = asking or seeking or (is_told and _is_the_candidate(subject, unless_employer=False))
+    if section in (Section.ASIDE, Section.TERMS) and not turns_back:
         return 0, 0
     is_long_prose = section is Section.UNHEADED and len(FUNCTION_WORDS.intersection(sentence.split())) > FRAGMENT_JOINS
     if not verb and is_long_prose and not (is_duty or asking or seeking or cues.CANDIDATE.search(sentence)):
         return (0, end) if first.endswith("ing") or first == "under" or ";" in sentence else (0, 0)
     if not verb or (is_duty and not _is_a_body(subject)) or (asking and asking.start() <= verb.end()):
         return 0, end
-    is_told = verb[0] in ("must", "should") or (verb[0] in ("will", "would") and bool(TITLED.search(subject)))
     if (is_told and first == "they") or _is_the_candidate(subject, unless_employer=is_told):
         return (seeking.start() if seeking and seeking.start() < verb.end() + 12 else 0), end
     if seeking:
@@ -205,7 +207,7 @@ def _is_the_candidate(subject: str, *, unless_employer: bool) -> bool:
     """In "The Director of the Research Unit" and "The Office of the Director" the first noun decides."""
     if (owner := re.search(r"\b(?:responsibilit\w+|role|duties) of (.*)", subject)) and cues.EMPLOYER.search(owner[1]):
         return _is_the_candidate(owner[1], unless_employer=False)
-    for part in reversed(subject.split(",")):
+    for part in reversed(re.sub(r"^As [^,]*,", "", subject).split(",")):
         head = re.split(r" (?:of|for|in|within|at) ", part)[0]
         nouns = [
             (found.end(), kind is cues.CANDIDATE)

@@ -10,7 +10,7 @@ ASKS_FOR = re.compile(
     r"\b(?:(?:experienced?|expertise|proficien\w+|competen\w+|skill(?:s|ed)|background|fluen\w+|familiar\w*|knowledge\w*"
     r"|understanding|command|mastery|exposure|versed|comfort\w*|trained|training|record|grasp|expert|speciali[sz]\w+|course ?work"
     r"|awareness|conversant|literate|connaissances?|maîtrise|expérience)(?: working| gained| acquired)?"
-    r"(?: (?:in|with|of|using|on|to|about|within|including|de|du|des|en)\b|:)"
+    r"(?: (?:in|with|of|using|on|(?<=exposure )to|about|within|including|de|du|des|en)\b|:)"
     r"|(?:must|should|to|you) know"
     r"|(?:degree|phd|major|qualification) in|use of|experience(?= \w+ing\b))",
     re.I,
@@ -86,6 +86,9 @@ class Setting:
                 "industry",
                 "sector",
                 "field",
+                "activity",
+                "function",
+                "duty",
                 "project",
             )
         ) or (after.folded == "of"):
@@ -227,6 +230,7 @@ class Setting:
         first, before, after = words[match.first], words.at(match.first - 1), words.at(match.last + 1)
         if match.partial and match.last > match.first:
             return False
+        after = words.at(match.last + 4) if after.text == "(" and words.at(match.last + 3).text == ")" else after
         if after.key in BODIES and not self._is_the_role(match._replace(last=match.last + 1)):
             return not self.cue_ends or after.text[0].isupper()
         if not first.text[0].isupper() or first.text.isupper():
