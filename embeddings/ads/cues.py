@@ -84,7 +84,7 @@ FINITE_VERB = re.compile(
     r"|focuses|combines|relies|remains|continues|believes|prides|engages|assists|monitors|connects|powers|sells|runs))\b"
 )
 OUR_OWN = re.compile(
-    r"^\W*(?:(?:at|here at|as an?|with|founded|established|since)\b[^.]{0,90}?,? |[\w ]{1,20}, )?(?:we|our|my client|nous)\b",
+    r"^\W*(?:(?:at|here at|as an?|with|founded|established|since)\b[^.]{0,90}?,? |[\w ]{1,45}, )?(?:we|our|my client|nous)\b",
     re.I,
 )
 ASKING = _any_of(
@@ -98,7 +98,8 @@ OFFER = _any_of(
     (?:candidate|applicant|employee)s? (?:will|can)(?: also)? (?:receive(?! and)|enjoy|benefit|earn|be (?:offered|rewarded))
     you(?:['’]ll| will)(?: also)? be (?:offered|given|paid|trained|rewarded)
     (?:benefits|perks|package) (?:\w+ )?(?:includes?|including)|(?:opportunit\w+|chance) to (?:learn|gain|study|earn)
-    we(?:['’]ll| will| can)? (?:teach|train)|training (?:budget|allowance)|study support|tuition (?:reimbursement|assistance)"""
+    we(?:['’]ll| will| can)? (?:teach|train)|training (?:budget|allowance)|receive[sd]? (?:\w+ )?training
+    study support|tuition (?:reimbursement|assistance)"""
 )
 PERK = _any_of(
     r"""salary|per (?:annum|hour)|ote|401\(?k\)?|pension|paid (?:time|leave|holidays?|vacation|training)
@@ -119,7 +120,7 @@ FORMALITY = _any_of(
     described in ["“(]|equivalent to ["“(]|civil service (?:title|exam\w*|list|status)|originally posted|\[removed"""
 )
 ALTERNATIVE = _any_of(
-    r"be substituted|to substitute|equated|assignment levels?|(?:assignment|assigned|appointed) to (?:level|al)"
+    r"be substituted|will be credited for|to substitute|equated|assignment levels?|(?:assignment|assigned|appointed) to (?:level|al)"
 )
 EXPERTISE = _any_of(
     r"(?<!on )(?<!to )(?<!with )experience|knowledge|skills|administration|processing|analysis|research|modell?ing"

@@ -21,7 +21,7 @@ ACTIONS = listed(
     forecasting integration migration validation visualization improvement handling solving resolution building making
     reconciliation generation review repair coordination investigation interpretation automation estimating reading"""
 )
-NO_OBJECTS = ("Stage", "Memory", "Set", "Site", "Sound", "Child", "Human", "Creative")
+NO_OBJECTS = ("Stage", "Portfolio", "Office", "Memory", "Set", "Site", "Sound", "Child", "Human", "Creative")
 
 
 class Context(Enum):
@@ -78,7 +78,7 @@ class Lexicon:
 
     def names_in(self, words: Words) -> Iterator[Match]:
         for first, word in enumerate(words):
-            if word.is_content or word.folded in ("can", "well", "it"):
+            if word.is_content or word.folded in ("can", "well", "it", "under", "on"):
                 for last, entry in _runs(words, first, self.names):
                     if self._strict and entry.spelling.isalpha() and word.folded != entry.spelling.casefold():
                         continue
@@ -88,27 +88,12 @@ class Lexicon:
     def shared_in(self, words: Words) -> Iterator[Match]:
         """Names that share a word: "written and verbal communication", "data collection and analysis"."""
         for index, word in enumerate(words):
-            if not word.is_content:
-                continue
-            before = words.at(index - 1)
-            if words.at(index + 1).folded in JOINERS and (before.folded in PRAISE or not before.is_content):
-                for head in _listed_after(words, index):
-                    entry = self.names.get(word.key + words[head].key)
-                    if entry and " " in entry.spelling and words.at(head - 1).is_content:
-                        yield Match(index, index, entry, True)
-                    if (
-                        words.at(head - 1).is_content
-                        and not words.at(head + 1).is_content
-                        and words.at(index - 1).folded not in PRAISE
-                    ):
-                        break
-            if words.at(index + 1).is_content and words.at(index + 2).folded in JOINERS:
-                for head in _listed_after(words, index + 1):
-                    if not words.ends_a_phrase(head) and words.at(head + 1).key != "skill":
-                        break
-                    entry = self.names.get(word.key + words[head].key)
-                    if entry and " " in entry.spelling and words[head].folded in ACTIONS:
-                        yield Match(head, head, entry, True)
+            if word.is_content:
+                pairs = [(index, head) for head in _shared_heads(words, index)]
+                pairs += [(action, action) for action in _further_actions(words, index)]
+                for own, second in pairs:
+                    if (entry := self.names.get(word.key + words[second].key)) and " " in entry.spelling:
+                        yield Match(own, own, entry, True)
 
     def deeds_in(self, words: Words) -> Iterator[Match]:
         for first, word in enumerate(words):
@@ -135,6 +120,29 @@ def _is_one_word_apart(words: Words, first: int, last: int) -> bool:
     left, right = words[first], words[last]
     is_joined = left.end + 1 == right.start and left.text[0].isupper() == right.text[0].isupper()
     return last == first + 1 and left.is_content and right.is_content and is_joined and left.folded not in PRAISE
+
+
+def _shared_heads(words: Words, index: int) -> Iterator[int]:
+    """The words that may complete a lone one in a list: those of the next longer item, or after praise of any."""
+    before = words.at(index - 1)
+    is_praised = before.folded in PRAISE
+    starts_a_deed = words[index].is_verb and words.at(index + 2).is_verb and not is_praised
+    if words.at(index + 1).folded not in JOINERS or (before.is_content and not is_praised) or starts_a_deed:
+        return
+    for head in _listed_after(words, index):
+        if words[head - 1].is_content:
+            yield head
+            if not (is_praised or words.at(head + 1).is_content):
+                return
+
+
+def _further_actions(words: Words, index: int) -> Iterator[int]:
+    if words.at(index + 1).is_content and words.at(index + 2).folded in JOINERS:
+        for head in _listed_after(words, index + 1):
+            if not words.ends_a_phrase(head) and words.at(head + 1).key != "skill":
+                return
+            if words[head].folded in ACTIONS:
+                yield head
 
 
 def _listed_after(words: Words, index: int) -> Iterator[int]:

@@ -33,8 +33,10 @@ EMPTY_HEADS = (
 PERFORMING = frozenset(map(root, ("perform", "conduct", "undertake")))
 CHORES = listed("duty task function assignment project work activity responsibility meeting service visit follow up")
 NO_SKILLS = listed(
-    "topics graduate goal difficulty capability report need accomplishment challenge trench population child adult crowd"
+    """approach approache limitation context topics graduate goal difficulty capability report need accomplishment challenge
+    population child adult"""
 )
+NO_PARTS = listed("experience removed year ability familiarity knowledge best s most around")
 TOOLING = re.compile(r"\b(?:using|tools|technologies|software|systems|languages|packages)\b")
 NO_NOUN = re.compile(r"(?:al|ive|ic|ed|ly|ary|ory|ous|ble|ful|ing|ial|ent|ant|ar)$|^\d+$")
 PRODUCT = re.compile(r"[A-Z]{3,}\d*|[A-Za-z]*[a-z][A-Z]\w*|[A-Za-z]{2,}\d\w*")
@@ -160,14 +162,7 @@ def _trimmed(phrase: list[Word], leads: bool) -> list[Word]:
         phrase = phrase[1:]
     while phrase and phrase[-1].key in TRAILING:
         phrase = phrase[:-1]
-    if (
-        not phrase
-        or len(phrase) > LONGEST_PHRASE
-        or any(
-            word.key in ("experience", "removed", "year", "ability", "familiarity", "knowledge", "best", "s")
-            for word in phrase
-        )
-    ):
+    if not phrase or len(phrase) > LONGEST_PHRASE or any(word.key in NO_PARTS for word in phrase):
         return []
     telling = [
         word for word in phrase if word.key not in EMPTY_HEADS and word.folded not in PRAISE and len(word.text) > 1
@@ -176,9 +171,13 @@ def _trimmed(phrase: list[Word], leads: bool) -> list[Word]:
         return []
     if not telling or phrase[-1].key in BODIES | NO_SKILLS or phrase[0].text.isdigit():
         return []
+    if phrase[-1].folded in PRAISE or phrase[0].folded.endswith("ly"):
+        return []
     if len(phrase) == 1:
         word = phrase[0]
-        is_a_name = PRODUCT.fullmatch(word.text) or (word.text.istitle() and not NO_NOUN.search(word.folded))
+        is_a_name = PRODUCT.fullmatch(word.text) or (
+            word.text.istitle() and not word.is_verb and not NO_NOUN.search(word.folded)
+        )
         is_a_subject = not (NO_NOUN.search(word.folded) or word.is_verb or len(word.text) < 6)
         return phrase if is_a_name or (is_a_subject and (leads or word.folded.endswith(("ology", "ics")))) else []
     return [] if re.search(r"(?:al|ive|ed|ly|ary|ory|ous|ble)$", phrase[-1].folded) else phrase

@@ -16,7 +16,7 @@ BULLETS = ("•", "- ", "* ")
 RUN_ON = 120
 LONGEST_SENTENCE = 1500
 SENTENCE_END = re.compile(
-    r"(?<!\be\.g)(?<!\bi\.e)(?<![ (.][A-BD-QS-Z])(?<!\bPh)(?<!\bincl)(?<!\bvs)(?<!\b[SJMD]r)[.!?][\"”)]?\s+(?![a-z,])"
+    r"(?<!\be\.g)(?<!\bi\.e)(?<![ (.][A-BD-QS-Z])(?<!\bPh)(?<!\bincl)(?<!\bvs)(?<!\bNo)(?<!\b[SJMD]r)[.!?][\"”)]?\s+(?![a-z,])"
     r"|(?<=[a-z]{2})[.!?](?=[A-Z][a-z]+ )|(?<= )\. |(?<=\S) (?:[-–*¿]|o|\d\d?[.)]) (?=[A-Z])| (?:--|[-*o])(?=[A-Z][a-z]{2})"
 )
 CAPITAL = re.compile(r"(?<!\S)(\S+) (?=([A-Z][a-z]*)\b[ ,]{0,2}(\S?))")

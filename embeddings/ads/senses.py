@@ -10,7 +10,7 @@ ASKS_FOR = re.compile(
     r"\b(?:(?:experienced?|expertise|proficien\w+|competen\w+|skill(?:s|ed)|background|fluen\w+|familiar\w*|knowledge\w*"
     r"|understanding|command|mastery|exposure|versed|comfort\w*|trained|training|record|grasp|expert|speciali[sz]\w+|course ?work"
     r"|awareness|conversant|literate|connaissances?|maîtrise|expérience)(?: working| gained| acquired)?"
-    r"(?: (?:in|with|of|using|on|(?<=exposure )to|about|within|including|de|du|des|en)\b|:)"
+    r"(?: (?:in|with|of|related to|using|on|(?<=exposure )to|about|within|including|de|du|des|en)\b|:)"
     r"|(?:must|should|to|you) know"
     r"|(?:degree|phd|major|qualification) in|use of|experience(?= \w+ing\b))",
     re.I,
@@ -93,6 +93,8 @@ class Setting:
             )
         ) or (after.folded == "of"):
             return False
+        if before.folded == "for" and self.words.at(first - 2).folded == "responsible":
+            return True
         if before.folded in ("the", "a", "an", "our", "their", "to", "by", "for", "from", "under", "all", "other"):
             return False
         if self.cue_ends and self.cue_ends[0] <= self.words[first].start:
@@ -187,6 +189,8 @@ class Setting:
         if word.text.islower():
             return word.folded == "excel" and before.folded in SAYS_TOOL - {"and", "or"}
         if after.is_content and after.text[0].isupper() and not after.is_verb:
+            return False
+        if before.folded in JOINERS and words.at(match.first - 2).text.istitle() and match.first > 2:
             return False
         if before.folded in ("in", "with", "using", "use", "know", "for", "and", "or") and not after.is_content:
             return bool(self.cue_ends) or not re.search(r"\b(?:located|based|park|start|report|begin)", self.text)

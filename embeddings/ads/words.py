@@ -60,7 +60,8 @@ PRAISE = listed(
 VERBS = frozenset(
     map(
         root,
-        """achieve act adapt adhere administer advise advocate analyze answer apply approve arrange assemble assess assign
+        """acquire submit refine issue distribute synthesize listen
+        achieve act adapt adhere administer advise advocate analyze answer apply approve arrange assemble assess assign
         assist attend audit automate build calculate carry check clean coach collaborate collect communicate compile
         complete comply conduct configure consult contribute control coordinate counsel create deal debug define deliver
         demonstrate deploy design determine develop diagnose direct document draft drive edit educate enforce engage ensure
@@ -121,4 +122,4 @@ def key_of(phrase: str) -> str:
 @lru_cache(maxsize=2**17)
 def _forms(word: str) -> tuple[str, str]:
     folded = word.casefold()
-    return folded, {"&": "and", "analyses": "analysis"}.get(folded) or stem(folded)
+    return folded, {"&": "and", "analyses": "analysis", "news": "news"}.get(folded) or stem(folded)
