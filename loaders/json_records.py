@@ -7,6 +7,7 @@ from typing import Any
 
 from ..errors import InputError
 
+NAME = re.compile(r"\.(?:json|jsonl|jsonld|ndjson)(?:\.gz)?$", re.I)
 START = re.compile(r"\s*(?:\[\s*)?\{\s*[\"}]|\s*\[\s*\]\s*$")
 CONTAINERS = ("@graph", "itemListElement", "item", "mainEntity")
 STAND_INS = {"identifier": ("url", "@id"), "title": ("name",)}
@@ -29,7 +30,9 @@ def numbered_records(name: str, text: str) -> list[tuple[int, dict[str, str] | s
                     "Give one JSON document, or one object to a line."
                 ) from error
         if any(isinstance(record, dict) and _is_posting(record) for _, record in found):
-            found = [(n, r) for n, r in found if isinstance(r, str) or _is_posting(r) or "@type" not in r]
+            found = [
+                (n, r) for n, r in found if isinstance(r, str) or _is_posting(r) or "@type" not in r or "title" in r
+            ]
         return [(number, record if isinstance(record, str) else _cells(record)) for number, record in found]
     except RecursionError as error:
         raise InputError(f"{name} is nested too deeply to be read. Nothing was loaded.") from error
@@ -45,7 +48,7 @@ def _lines(text: str) -> Iterator[tuple[int, Record | str]]:
 
 
 def _is_posting(record: Record) -> bool:
-    return "JobPosting" in str(record.get("@type", ""))
+    return "jobposting" in str(record.get("@type", "")).casefold()
 
 
 def _records(node: object) -> Iterator[Record]:

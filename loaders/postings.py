@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..store.terms import Iri, ct, describe, mint
+from . import json_records
 from .ad_text import ad_text, ad_title
 from .columns import Schema
 from .courses import NOTHING, plain_text
@@ -22,7 +23,6 @@ SCHEMA = Schema(
     ("posting_id", "job_title", "job_type", "skills", "job_text"),
     (("job_type", "job_title"), ("job_text", "skills")),
 )
-JSON_FILE = re.compile(r"\.(?:json|jsonl|jsonld|ndjson)(?:\.gz)?$", re.I)
 PROSE = re.compile(r"(?<![^\s,;|•])(?:(?:[^\s,;|•]+ ){9}|(?:[^\s,;|•]+ ){3}.{0,300}\w\.$)|<(?:li|p|br)\b", re.I | re.M)
 LIST_LITERAL = re.compile(r"""[\[({]\s*["']""")
 MAX_SKILL_CHARACTERS = 200
@@ -146,7 +146,7 @@ def _prose(cell: str) -> str:
 def read_postings(path: Path, options: ReadOptions) -> Postings:
     postings: dict[Iri, Posting] = {}
     copies = Counter[str]()
-    reads_both = bool(options.columns.get("job_text") or JSON_FILE.search(path.name))
+    reads_both = bool(options.columns.get("job_text") or json_records.NAME.search(path.name))
     unread = 0
 
     def content(row: Row) -> tuple[frozenset[str], str]:

@@ -118,7 +118,7 @@ class SourceFile:
         from bs4.dammit import UnicodeDammit
 
         text = UnicodeDammit(self._content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-        if json_records.START.match(text):
+        if json_records.START.match(text) or (json_records.NAME.search(self.name) and text.strip()):
             return [[JsonRecords(self.name, json_records.numbered_records(self.name, text))]]
         return [[DelimitedText(self.name, text, delimiter) for delimiter in DELIMITERS]]
 

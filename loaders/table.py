@@ -76,7 +76,7 @@ def glance(
 
 def _by_field(header: Header, cells: list[str]) -> Row:
     return {
-        field: cells[columns[0]] if len(columns) == 1 else _joined(field, header, cells)
+        field: cells[columns[0]] if len(columns) == 1 and field != "job_text" else _joined(field, header, cells)
         for field, columns in header.layout.items()
     }
 
@@ -148,6 +148,8 @@ def _joined(field: str, header: Header, cells: list[str]) -> str:
     columns = header.layout[field]
     parts = [cells[index] for index in columns]
     if field == "job_text":
+        if len(columns) == 1 and not header_key(header.names[columns[0]]).startswith(("prefer", "desir", "nice")):
+            return parts[0]
         return PART_BREAK.join(f"{in_words(header.names[n])}:\n{cells[n]}" for n in columns if cells[n])
     if field == "skills":
         return "\n".join(parts)

@@ -1,6 +1,7 @@
 """Prose postings in a workspace, and pasted ads through the API."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 from competrace import Workspace
@@ -106,3 +107,10 @@ def test_a_kept_ad_scores_as_it_did_and_its_corrections_outlive_a_reload(copy, t
 def test_an_ad_that_cannot_be_ranked_says_why(loaded, text, message):
     with pytest.raises(InputError, match=message):
         loaded.ads.rank(text)
+
+
+def test_the_example_in_the_docs_runs(copy, monkeypatch):
+    monkeypatch.setenv("COMPETRACE_WORKSPACE", str(copy.folder))
+    page = (Path(__file__).parent.parent / "docs/ads.md").read_text("utf-8")
+    exec(page.split("```python")[1].split("```")[0], {})
+    assert skill_shares(copy, "analyst") == approx({"SQL": 0.4, "Statistics": 0.4, "Tableau": 0.2})

@@ -78,6 +78,8 @@ def test_required_is_told_from_nice_to_have(reader, text, names):
         "Not required: Java, Scala.",
         "We offer a competitive salary, dental insurance and free Python courses.",
         "Benefits\n- Spanish lessons\n- Project management training\n- On-site childcare",
+        "Why you'll love it here\n- Ability to work remotely\n- You will have access to Spanish tutoring",
+        "Join our award-winning data science team! Leading provider of cybersecurity solutions.",
         "Salary: $90,000 plus sales commission. Payroll is monthly.",
         "We are a world leader in machine learning, with 30 years of experience in cloud computing.",
         "Founded in 2001, Acme builds data analytics software for hospitals.",
@@ -92,6 +94,7 @@ def test_look_alikes_negations_perks_and_praise_yield_nothing(reader, text):
 @cases("""
 Must hold a valid RN license, with at least five years of experience. => Registered Nurse License, 5 years of experience
 A baccalaureate degree and 24 months of experience. => Bachelor's Degree, 2 years of experience
+You must be a Registered Nurse. => Registered Nurse License
 Master's degree or PhD preferred. => Master's Degree?, PhD?
 You need a Boiler Operator License and 3-5 years' experience. => Boiler Operator License, 3 years of experience
 A degree in history, music, law, finance or a related field. => Bachelor's Degree

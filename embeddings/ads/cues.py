@@ -31,7 +31,8 @@ HEADINGS = {
     ),
     Section.ASIDE: _any_of(
         r"""benefits?|perks?|compensation|remuneration|package|rewards?|(?:we|on) offer|in return|in it for you
-        you(?:['’]ll| will)? (?:get|receive|enjoy)|why (?:join|work|us|choose)|who we are|what we do|life at
+        you(?:['’]ll| will)? (?:get|receive|enjoy)|why (?:join|work|us|choose|you['’]ll love)
+        you can expect|we provide|who we are|what we do|life at
         about(?! (?:you|your\w+|the (?:role|job|position|candidate|opportunity)|this (?:role|job|position))\b)
         our (?:company|culture|values|mission|story|client|team|products?)|the (?:company|client|agency|organi[sz]ation)
         company(?: overview| profile| description)?$|to apply|application process|equal (?:employment )?opportunit\w+
@@ -91,6 +92,12 @@ ASKING = _any_of(
     r"""experienced? (?:in|with|of|using|as)|knowledge of|(?:ability|able) to|proficien\w+|familiar\w* with|understanding of
     must|you(?:['’]ll| will)? (?:need|have|be|bring)|(?:successful|ideal|selected) (?:candidate|applicant)|degree in
     (?:responsibilities|duties) (?:\w+ )?include|(?:is|are) (?:required|essential|a plus|preferred|desirable)"""
+)
+MAY_BE_A_PERK = _any_of(r"(?:ability|able) to|you(?:['’]ll| will)? (?:have|be)(?! responsible| \w+ing| experience)")
+BOAST = re.compile(
+    r"\W*(?:come )?(?:join (?:us|our|an?|the|one)|(?:an? |the )?(?:world|market|industry|award)[ -]?(?:lead|class|winning|renowned)"
+    r"|(?:an? |the )?leading (?:\w+ )?(?:provider|supplier|manufacturer|company|firm)|trusted by|backed by|voted|proud)",
+    re.I,
 )
 OFFER = _any_of(
     r"""(?:we|they|client|company)(?: also| can| will)? (?:offers?|pays?|covers?|provide you)|in return|on offer

@@ -6,10 +6,11 @@ from functools import lru_cache
 
 from ..glossary import Glossary
 from . import requirements
+from .clauses import Need
 from .lexicon import Context, Lexicon, Match, Sense, glossary_lexicon
 from .mention import Mention
 from .open_phrases import open_phrases
-from .passages import Need, passages
+from .passages import passages
 from .senses import Setting
 from .words import key_of, words_of
 
@@ -101,7 +102,12 @@ def _overlaps(
 
 
 def _matches(lexicon: Lexicon, setting: Setting) -> list[Match]:
-    names = list(_longest(lexicon.names_in(setting.words)))
+    every = list(lexicon.names_in(setting.words))
+    names = list(_longest(every))
+    titles = {match.last for match in names if match.entry.sense.outside_fit}
+    names += [
+        match for match in every if match.entry.context is Context.ROLE and match.last in titles and match not in names
+    ]
     tools = [match for match in names if match.entry.sense.is_tool and _stands_out(match, setting)]
     partial = [*lexicon.shared_in(setting.words), *lexicon.deeds_in(setting.words)]
     inside = {index for match in names for index in range(match.first, match.last + 1) if match.last > match.first}

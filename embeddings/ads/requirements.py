@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-NUMBERS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+NUMBERS: list[str] = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 NUMBER = rf"(?:\d\d?|{'|'.join(NUMBERS)}|fifteen|eighteen)"
 YEARS = re.compile(
     rf"\b(?<![\d.])(?<!first )(?<!last )(?<!past )({NUMBER})(?: ?\(\d+\))?\+?(?: ?(?:-|–|to|or) ?{NUMBER}\+?| or more| plus)?[ -]?"

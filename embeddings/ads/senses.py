@@ -224,7 +224,20 @@ class Setting:
             "of",
             "the",
         }
-        sought = before & {"seeking", "seeks", "for", "as", "hire", "hiring", "recruit", "experienced", "qualified"}
+        sought = before & {
+            "seeking",
+            "seeks",
+            "for",
+            "as",
+            "hire",
+            "hiring",
+            "recruit",
+            "need",
+            "require",
+            "requires",
+            "experienced",
+            "qualified",
+        }
         return self.words[match.last].folded == self.words[match.last].key and bool(
             (sought and not others - {"to"}) or (match.first < 3 and len(self.words) < 8 and not others)
         )
