@@ -43,6 +43,8 @@ EVERYDAY_ACRONYMS = listed(
     "plc rest rag lan wan vat ged pal pals sox pos ros sped elisa loto dax dei nec eit pmp cam it ada ram net act"
 )
 NOT_AFTER_A_TOOL = listed("to at live ahead above beyond getter quickly suite level of on the a an")
+BEFORE_A_COLLEAGUE = listed("with to by under from other between assist support supervise of the")
+BEFORE_THE_JOB = listed("seeking seeks for as hire hiring recruit need require requires experienced qualified")
 SAYS_TOOL = listed("in with using use know of and or ms microsoft advanced intermediate basic like as including")
 
 
@@ -210,34 +212,7 @@ class Setting:
     def _is_the_role(self, match: Match) -> bool:
         """The job itself, and not someone whom the holder works with."""
         before = {word.folded for word in self.words[max(match.first - 5, 0) : match.first]}
-        others = before & {
-            "with",
-            "to",
-            "by",
-            "under",
-            "from",
-            "other",
-            "between",
-            "assist",
-            "support",
-            "supervise",
-            "of",
-            "the",
-        }
-        sought = before & {
-            "seeking",
-            "seeks",
-            "for",
-            "as",
-            "hire",
-            "hiring",
-            "recruit",
-            "need",
-            "require",
-            "requires",
-            "experienced",
-            "qualified",
-        }
+        others, sought = before & BEFORE_A_COLLEAGUE, before & BEFORE_THE_JOB
         return self.words[match.last].folded == self.words[match.last].key and bool(
             (sought and not others - {"to"}) or (match.first < 3 and len(self.words) < 8 and not others)
         )
