@@ -24,6 +24,9 @@ DUTIES = re.compile(
 ASKED_BEFORE = listed(
     "skill experience knowledge ability background expertise proficiency capability aptitude competency"
 )
+WEAK_HEADS = listed(
+    "work principle practice technique method environment industry sector field activity function duty project"
+)
 BODIES = listed(
     """team department dept unit division bureau office agency staff personnel colleague manager director officer commissioner
     chief head lead supervisor coordinator specialist analyst committee board council commission company firm client partner
@@ -65,35 +68,12 @@ class Setting:
     def is_asked_for(self, first: int, last: int) -> bool:
         """Whether the words are a whole item, after "knowledge of", before "skills", or in a bare list."""
         before, after = self.words.at(first - 1), self.words.at(last + 1)
-        if (
-            before.is_content
-            and before.folded not in PRAISE
-            and before.key not in ASKED_BEFORE
-            and before.folded != "know"
-        ):
+        if before.is_content and not (before.folded in PRAISE or before.key in ASKED_BEFORE or before.folded == "know"):
             return after.key == "skill"
         opens_a_duty = first == 0 and len(self.words) > 3 and (self.words[0].is_verb or after.folded == "of")
         if after.key in ASKED_BEFORE or (opens_a_duty and not after.is_content):
             return True
-        if (
-            after.is_content
-            and after.key
-            not in (
-                "work",
-                "principle",
-                "practice",
-                "technique",
-                "method",
-                "environment",
-                "industry",
-                "sector",
-                "field",
-                "activity",
-                "function",
-                "duty",
-                "project",
-            )
-        ) or (after.folded == "of"):
+        if (after.is_content and after.key not in WEAK_HEADS) or after.folded == "of":
             return False
         if before.folded == "for" and self.words.at(first - 2).folded == "responsible":
             return True
