@@ -21,7 +21,7 @@ from real_data import DATA, Report, require_data, rows_of, write_rows
 
 GOLD = DATA / "gold/course_domains.csv"
 DOUBTFUL = "SELECT ?code { [] a ct:Course ; schema:courseCode ?code ; ct:margin [] }"
-AUGMENTED_COURSES = 60
+AUGMENTED_COURSES = 30
 STATEMENT_TOKENS = 80
 
 
