@@ -1,8 +1,5 @@
 """Finds a course, a domain or a skill by what a curator would type."""
 
-import difflib
-from collections.abc import Iterable
-
 from pyoxigraph import NamedNode
 
 from ...curation.proposals import name_key
@@ -12,15 +9,8 @@ from ...loaders.sheets import clean
 from ...loaders.taxonomies.schemes import scheme_of
 from ...store.terms import Iri
 from ..course import Course
+from ..lookup import find_target, not_found
 from ..reader import SUBJECT_MATTER, Reader
-
-
-def unknown(kind: str, name: str, known: Iterable[str]) -> NotFoundError:
-    by_folded = {candidate.casefold(): candidate for candidate in known}
-    near = difflib.get_close_matches(name[:100].casefold(), by_folded, 3, 0.6)
-    near = near or [key for key in by_folded if name and name.casefold() in key][:3]
-    suggestions = " or ".join(f'"{by_folded[key]}"' for key in near)
-    return NotFoundError(f'There is no {kind} "{name[:100]}".' + (f" Did you mean {suggestions}?" if near else ""))
 
 
 def find_course(reader: Reader, name: str) -> Course:
@@ -35,7 +25,7 @@ def find_course(reader: Reader, name: str) -> Course:
         choices = " or ".join(f'"{reader.institutions[each.institution]}/{each.code}"' for each in found)
         raise NotFoundError(f'Several institutions have a course "{name}". Say which: {choices}.')
     if not found:
-        raise unknown("course", name, (course.code for course in reader.all_courses().values()))
+        raise not_found("course", name, (course.code for course in reader.all_courses().values()), "courses")
     return found[0]
 
 
@@ -44,7 +34,7 @@ def find_domain(reader: Reader, name: str) -> tuple[Iri, str]:
     for iri, label in labels.items():
         if name == iri or name_key(name) == name_key(label):
             return iri, label
-    raise unknown("knowledge domain", name, labels.values())
+    raise not_found("knowledge domain", name, labels.values(), "ontology")
 
 
 def label_of(reader: Reader, concept: str) -> str | None:
@@ -97,7 +87,6 @@ def find_skill(reader: Reader, name: str, target: str | None = None) -> tuple[Ir
         return Iri(name), label
     entry = reader.glossary.find(name)
     if target:
-        from ..lookup import find_target
         from ..yardstick import Yardstick
 
         demands = Yardstick(reader, find_target(reader, target)).demands
@@ -113,6 +102,8 @@ def find_skill(reader: Reader, name: str, target: str | None = None) -> tuple[Ir
         raise NotFoundError(f'Several jobs ask for a skill "{name}", each in its own sense. Say which with --target.')
     if not found:
         listed = () if target else (entry.label for entry in reader.glossary.entries.values())
-        missing = unknown(f"skill of {target} called" if target else "skill", name, [*labels.values(), *listed])
+        missing = not_found(
+            f"skill of {target} called" if target else "skill", name, [*labels.values(), *listed], "postings"
+        )
         raise missing if target else NotFoundError(f"{missing} For an occupation's demand, add --target.")
     return found[0]

@@ -9,9 +9,10 @@ from ...curation.proposals import name_key
 from ...errors import InputError
 from ...store.terms import Iri
 from ..course import Basis
+from ..lookup import not_found
 from ..reader import Reader
 from ..sources import stored_postings
-from .naming import find_course, find_skill, unknown
+from .naming import find_course, find_skill
 from .statements import node_text
 
 JOBS, COMPANIONS, QUOTES, LONGEST_QUOTE = 3, 6, 2, 300
@@ -91,7 +92,7 @@ def nodes(reader: Reader, names: Sequence[str]) -> list[Original]:
     for name in names:
         named = [each for each in found.values() if name == each.iri or name_key(name) == name_key(each.label)]
         if not named:
-            raise unknown("backbone class", name, (each.label for each in found.values()))
+            raise not_found("backbone class", name, (each.label for each in found.values()), "ontology")
         chosen += named
     return list(dict.fromkeys(chosen or found.values()))
 

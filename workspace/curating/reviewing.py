@@ -9,9 +9,9 @@ from ...curation.proposals import Candidate, Item, name_key, read_runs
 from ...curation.review import Review
 from ...errors import InputError, NotFoundError
 from ...store.draft import Draft
+from ..lookup import not_found
 from ..reader import Reader
 from .decided import read_decisions, stored_decisions
-from .naming import unknown
 from .recording import record_decisions, record_review
 
 
@@ -36,7 +36,7 @@ def find_item(review: Review, name: str) -> Item:
     if not found and name.startswith("https://"):
         raise NotFoundError("That item is no longer under review: another induction has run. Nothing was recorded.")
     if not found:
-        raise unknown("review item", name, (review.worded(item.subject).name for item in items))
+        raise not_found("review item", name, (review.worded(item.subject).name for item in items), "ontology")
     return found[0]
 
 
