@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from ..errors import InputError
-from .sheets import DelimitedText, SourceFile, clean
+from .sheets import DelimitedText, SourceFile, Worksheet, clean
 
 MAX_LINES = 200_000
 
@@ -15,6 +15,8 @@ def read_lines(path: Path) -> list[str]:
     sheet = source.readings()[0][0]
     if isinstance(sheet, DelimitedText):
         return lines_in(sheet.text, source.name)
+    if not isinstance(sheet, Worksheet):
+        raise InputError(f"{source.name} is JSON.\nSave it as plain text, with one text per line.")
     return lines_in("\n".join(" ".join(" ".join(cells).split()) for _, cells in sheet.rows()), source.name)
 
 

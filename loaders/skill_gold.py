@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from .columns import header_key
-from .sheets import DelimitedText, SourceFile, Worksheet
+from .sheets import Sheet, SourceFile
 from .table import HEADER_SEARCH_ROWS
 
 SENTENCE_HEADERS = ("sentence", "text", "query")
@@ -27,9 +27,7 @@ def read_skill_gold(path: Path) -> dict[str, set[str]]:
     raise InputError(f'{source.name} needs a column "sentence", and a column "label" or "uri".')
 
 
-def _pairs(
-    sheet: DelimitedText | Worksheet, start: int, header: list[str], sentence: int, skill: int
-) -> dict[str, set[str]]:
+def _pairs(sheet: Sheet, start: int, header: list[str], sentence: int, skill: int) -> dict[str, set[str]]:
     found: dict[str, set[str]] = {}
     for number, cells in sheet.rows():
         if number <= start or not any(cells) or cells == header:

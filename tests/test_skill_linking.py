@@ -117,6 +117,7 @@ def test_refusals_name_their_cause(listed, college, tmp_path):
     assert "is empty" in refusal(listed, "skills", "link", " ")
     assert "limit is 20,000" in refusal(listed, "skills", "link", "weld " * 5000)
     assert "is empty" in refusal(listed, "skills", "link", "--input", write(tmp_path / "empty.txt", "\n"))
+    assert "is JSON" in refusal(listed, "skills", "link", "--input", write(tmp_path / "a.json", '{"text": "Weld"}'))
     assert "either TEXT or --input" in run(listed, "skills", "link", status=2).stderr
 
 

@@ -86,7 +86,7 @@ def weigh(passage: Passage, index: SkillIndex, boilerplate: Rows) -> Evidence:
     return Evidence(skills, [passage.spans[number] for number in best.tolist()], terms, misread)
 
 
-def _claims(similar: Rows, spans: list[str]) -> np.ndarray:
+def _claims(similar: np.ndarray, spans: list[str]) -> np.ndarray:
     """Skills compete for a span, so that the near twins of one skill do not crowd out the passage's other skills."""
     log_share = SHARPNESS * similar - np.log(np.exp(SHARPNESS * similar).sum(axis=1, keepdims=True))
     lone = np.array([" " not in span for span in spans])

@@ -57,7 +57,7 @@ def build_index(
     }
     counts = np.array([len(own) for own in names])
     starts = np.concatenate([[0], counts.cumsum()])
-    encoded = vectors.compact([*(name for own in names for name in own), *descriptions.values()], task)
+    encoded: np.ndarray = vectors.compact([*(name for own in names for name in own), *descriptions.values()], task)
     labels, preferred = encoded[: starts[-1]], encoded[starts[:-1]]
     centres = preferred + unit(np.add.reduceat(labels, starts[:-1]) - preferred * (counts > 1)[:, None])
     centres[list(descriptions)] += encoded[starts[-1] :]
