@@ -122,8 +122,8 @@ class Revision:
         for part, document in self.new.items():
             was, was_edited = documents.name_in_use(part), documents.is_edited(part)
             if (name := documents.keep(draft, part, document)) != was:
-                kept = f', beside "{was}"' if was_edited else ""
-                self.notes.append(f'This {part} is kept under the name "{name}"{kept}.')
+                kept = f', and "{was}" is kept beside it' if was_edited else ""
+                self.notes.append(f'The name of this {part} is "{name}"{kept}.')
         if self.new:
             install(draft, documents, self.new, changes)
 
