@@ -51,7 +51,12 @@ def test_a_title_of_no_occupation_gets_its_rows_and_is_unsure(trades, title):
 
 @pytest.mark.parametrize(
     ("title", "read"),
-    [("tax acountant", "tax accountant"), ("acountant général", "acountant général"), ("tax baker", "tax baker")],
+    [
+        ("tax acountant", "tax accountant"),
+        ("acountant général", "acountant général"),
+        ("acountant", "acountant"),
+        ("tax baker", "tax baker"),
+    ],
 )
 def test_a_slip_is_mended_only_in_a_long_word_among_known_ones(title, read):
     assert Speller(Speller.count(["tax accountant", "bakes"] * 5, [])).mend(title) == read

@@ -107,6 +107,7 @@ def _trimmed(piece: str) -> str:
 
 def _spelt_out(piece: str) -> str:
     piece = re.sub(r"\b(database|network|systems?|sys|linux|salesforce) admin\b", r"\1 administrator", piece)
+    piece = re.sub(r"\bacc(?:oun)?ts\b(?= (?:as|clerk|admin|exec|officer|and |&|cum))", "accounting", piece)
     piece = PLURAL.sub(r"\1", piece)
     piece = re.sub(r"(?<=\w )tech$", "technician", piece)
     return re.sub(rf"({WORD.pattern})(?:\.(?=\s|$))?", lambda word: _abbreviations().get(word[1], word[1]), piece)
@@ -119,11 +120,14 @@ def _one_gender(text: str) -> str:
         return text
     left, right = before.split(), after.split()
     for count in range(min(len(left), len(right)), 0, -1):
-        if all(first == second or _is_feminine_of(second, first) for first, second in zip(left[-count:], right)):
+        if all(_is_feminine_of(second, first) for first, second in zip(left[-count:], right)):
             return _one_gender(" ".join(left + right[count:]))
     return f"{before}/{_one_gender(after)}"
 
 
 def _is_feminine_of(word: str, masculine: str) -> bool:
+    """Or the same word, as are those that agree with neither."""
+    if "-" in word and word.count("-") == masculine.count("-"):
+        return all(map(_is_feminine_of, word.split("-"), masculine.split("-")))
     stem = max(3, len(masculine) - 3, len(word) - 4)
-    return word.endswith(("e", "a", "in", "á")) and word[:stem] == masculine[:stem]
+    return word == masculine or (word.endswith(("e", "a", "in", "á")) and word[:stem] == masculine[:stem])

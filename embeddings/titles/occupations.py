@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from ..vectors import Matrix
 from .cleaning import clean_title
 from .wording import Speller, Terms, stems
 
 Floats = NDArray[np.float32]
-Encode = Callable[[Sequence[str], str], Matrix]
+Encode = Callable[[Sequence[str], str], Floats]
 Arrays = dict[str, np.ndarray]
 
 LAYOUT_VERSION = "1"
@@ -46,7 +45,7 @@ def lay_out(occupations: Sequence[Occupation], encode: Encode, prose: Sequence[s
     counts = np.array([len(own) for own in names])
     starts = np.cumsum(counts) - counts
     descriptions = [occupation.description or next(iter(own)) for occupation, own in zip(occupations, names)]
-    raw = encode(labels, "Encoding the names of occupations").astype(np.float32)
+    raw = encode(labels, "Encoding the names of occupations")
     projection = _discount_rewording(raw, starts, counts)
     vectors = unit32(raw @ projection)
     means = np.add.reduceat(vectors, starts) / counts[:, None]

@@ -50,7 +50,7 @@ class OccupationIndex:
         self._projection, self._vectors = arrays["projection"], arrays["vectors"]
         self._centres, self._prior = arrays["centres"], arrays["prior"]
         self._starts = np.concatenate([[0], np.cumsum(arrays["counts"])])
-        self._speller, self._words = Speller(texts["uses"]), Terms(stems, texts["weights"])
+        self.speller, self._words = Speller(texts["uses"]), Terms(stems, texts["weights"])
         self._name_words = csr_array(
             (arrays["word_weights"], arrays["word_columns"], arrays["word_starts"]),
             shape=(len(self.names), len(self._words.weights)),
@@ -62,13 +62,21 @@ class OccupationIndex:
 
     def read(self, title: str) -> str:
         """The text that stands for a raw title."""
-        return self._speller.mend(clean_title(title))
+        return self.speller.mend(clean_title(title))
 
     def owner_of(self, text: str) -> int:
         """The number of the occupation that has this very name, by preference as its first; or -1."""
         names = self._spelt.get(text, [])
         name = min(names, key=lambda name: name != self._starts[self._owners[name]], default=None)
         return -1 if name is None else int(self._owners[name])
+
+    def owner_within(self, text: str) -> int:
+        """As `owner_of`, for the text itself or else its longest run of two words or more that is a name."""
+        words = text.replace(",", " ").replace("/", " ").split()
+        runs = (
+            words[start : start + size] for size in range(len(words), 1, -1) for start in range(len(words) - size + 1)
+        )
+        return next((owner for run in ([text], *runs) if (owner := self.owner_of(" ".join(run))) >= 0), -1)
 
     def settle(self, titles: Sequence[str], placing: Placing) -> Placing:
         """A title that is one of the taxonomy's own names goes wholly to the occupations that bear it."""
@@ -114,16 +122,38 @@ class OccupationIndex:
 
     def _closest_names(self, titles: Sequence[str], vectors: Floats, chosen: np.ndarray) -> tuple[Floats, np.ndarray]:
         """Works an occupation at a time, on all the titles that shortlisted it."""
-        words, flat = self._words.of(titles), chosen.ravel()
+        (words, weights), flat = _padded(self._words.of(titles)), chosen.ravel()
         closeness, names = np.empty(flat.shape, np.float32), np.empty(flat.shape, int)
         order = np.argsort(flat, kind="stable")
         for cells in np.split(order, np.flatnonzero(np.diff(flat[order])) + 1):
             start, end = self._starts[flat[cells[0]] : flat[cells[0]] + 2]
             rows = cells // chosen.shape[1]
             both = vectors[rows] @ self._vectors[start:end].T
-            both += WORD_SHARE * (words[rows] @ self._name_words[start:end].T).toarray()
+            both += WORD_SHARE * self._shared_words(words[rows], weights[rows], start, end)
             closeness[cells], names[cells] = both.max(axis=1), start + both.argmax(axis=1)
         return closeness.reshape(chosen.shape), names.reshape(chosen.shape)
+
+    def _shared_words(self, words: np.ndarray, weights: Floats, start: int, end: int) -> Floats:
+        """Cosines with a run of names, dense over those names' own words: sparse products this small are mostly overhead."""
+        bounds = self._name_words.indptr[start : end + 1]
+        cells = slice(bounds[0], bounds[-1])
+        own, places = np.unique(self._name_words.indices[cells], return_inverse=True)
+        names = np.zeros((len(own) + 1, end - start), np.float32)
+        names[places, np.arange(end - start).repeat(np.diff(bounds))] = self._name_words.data[cells]
+        slots = np.full(len(self._words.weights) + 1, len(own))
+        slots[own] = np.arange(len(own))
+        titles = np.zeros((len(words), len(own) + 1), np.float32)
+        titles[np.arange(len(words))[:, None], slots[words]] = weights
+        return titles @ names
+
+
+def _padded(rows: csr_array) -> tuple[np.ndarray, Floats]:
+    """The columns and values of each row, filled up with column -1."""
+    lengths = np.diff(rows.indptr)
+    used = np.arange(lengths.max()) < lengths[:, None]
+    columns, values = np.full(used.shape, -1), np.zeros(used.shape, np.float32)
+    columns[used], values[used] = rows.indices, rows.data
+    return columns, values
 
 
 def best_of(scores: Floats, count: int) -> np.ndarray:

@@ -9,15 +9,16 @@ from .occupations import Floats, unit32
 from .placing import OccupationIndex, Placing, best_of
 from .wording import Terms, letter_runs
 
-RELATING_VERSION = "2"
+RELATING_VERSION = "4"
 GRAPH_SHARE, SPELLING_SHARE = 0.5, 0.15
+FOREIGN, FOREIGN_SPELLING_SHARE = (0.2, 0.5), 0.5
 UNPLACED, PLACED = 0.3, 0.7
 NEIGHBOURS, NEIGHBOUR_PULL, UNRELATED = 10, 0.2, 0.2
 SPREAD = 0.05
 LEAST = -0.2
 SMOOTHED_UP_TO = 10_000
 ROWS_AT_ONCE = 512
-SYNONYM_DISCOUNT, CROWD = 0.35, 6
+SYNONYM_DISCOUNT, CROWD = 0.45, 6
 
 
 def relate(texts: Sequence[str], vectors: np.ndarray, placings: Sequence[tuple[OccupationIndex, Placing]]) -> Floats:
@@ -58,7 +59,9 @@ def in_company(vectors: Floats, listed: Floats) -> Floats:
 class TitleList:
     """Distinct cleaned titles, with their vectors from `relate` and those from `in_company`."""
 
-    def __init__(self, texts: Sequence[str], vectors: Floats, accompanied: Floats) -> None:
+    def __init__(self, texts: Sequence[str], vectors: Floats, accompanied: Floats, unknown: float) -> None:
+        """`unknown` is the share of their words that the taxonomy lacks: in another language, spelling counts for more."""
+        self._spelling_share = float(np.interp(unknown, FOREIGN, (SPELLING_SHARE, FOREIGN_SPELLING_SHARE)))
         self._vectors, self._accompanied = vectors, accompanied
         self._letters = Terms.fit(letter_runs, texts)
         self._spellings = self._letters.of(texts).T.tocsr()
@@ -67,7 +70,7 @@ class TitleList:
         """A row per given title, in 0..1. No row depends on another."""
         cosines = in_company(vectors, self._vectors) @ self._accompanied.T
         spelling = (self._letters.of(texts) @ self._spellings).toarray()
-        return _blend(cosines, spelling)
+        return _blend(cosines, spelling, self._spelling_share)
 
 
 def relatedness(texts: Sequence[str], vectors: Floats) -> float:
@@ -76,8 +79,8 @@ def relatedness(texts: Sequence[str], vectors: Floats) -> float:
     return float(_blend(vectors[0] @ vectors[1], first @ second))
 
 
-def _blend(cosines: Floats, spelling: Floats) -> Floats:
-    return ((1 - SPELLING_SHARE) * cosines + SPELLING_SHARE * spelling - LEAST).clip(0, 1 - LEAST) / (1 - LEAST)
+def _blend(cosines: Floats, spelling: Floats, share: float = SPELLING_SHARE) -> Floats:
+    return ((1 - share) * cosines + share * spelling - LEAST).clip(0, 1 - LEAST) / (1 - LEAST)
 
 
 def discount_synonyms(scores: Floats, owners: np.ndarray) -> Floats:

@@ -55,7 +55,7 @@ class Terms:
 
 
 class Speller:
-    """Mends a long word that is one letter off a common one, in a title whose other words are all known."""
+    """Mends a long word that is one letter off a common one, beside other common words: else it may be of another language."""
 
     def __init__(self, uses: Mapping[str, int]) -> None:
         self._uses = uses
@@ -70,9 +70,16 @@ class Speller:
         common = sorted((uses, word) for word, uses in self._uses.items() if uses >= USES_TO_MEND_TO)
         return {remainder: word for _, word in common for remainder in _one_letter_less(word)}
 
+    def unknown_share(self, titles: Sequence[str]) -> float:
+        words = [word for title in titles for word in WORD.findall(title)]
+        return sum(word not in self._uses for word in words) / max(len(words), 1)
+
     def mend(self, title: str) -> str:
-        unknown = [word for word in WORD.findall(title) if word not in self._uses and word[:-1] not in self._uses]
-        if len(unknown) != 1 or len(slip := unknown[0]) < SHORTEST_MENDED:
+        words = WORD.findall(title)
+        rare = [word for word in words if self._uses.get(word, 0) < USES_TO_MEND_TO]
+        if len(rare) != 1 or len(words) < 2 or len(slip := rare[0]) < SHORTEST_MENDED:
+            return title
+        if slip in self._uses or slip[:-1] in self._uses:
             return title
         near = [self._by_remainder[rest] for rest in _one_letter_less(slip) if rest in self._by_remainder]
         return title.replace(slip, max(near, key=self._uses.__getitem__)) if near else title

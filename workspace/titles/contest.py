@@ -49,11 +49,11 @@ class Contest:
 
     def result(self, vectors: Vectors) -> Result:
         index, titles, owners = (
-            OccupationIndex(lay_out(self._shown, vectors.of)),
+            OccupationIndex(lay_out(self._shown, vectors.compact)),
             list(self._asked),
             np.array([*self._asked.values()]),
         )
-        encoded = vectors.of(titles, "Encoding held-out titles")
+        encoded = vectors.compact(titles, "Encoding held-out titles")
         placing = index.place(titles, encoded, len(self._shown))
         related = relate(titles, encoded, [(index, placing)])
         cosines = related @ related.T

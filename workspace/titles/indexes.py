@@ -71,7 +71,7 @@ def index_of(reader: Reader, scheme: str, vectors: Vectors) -> OccupationIndex:
 def _index(reader: Reader, scheme: str, vectors: Vectors) -> OccupationIndex:
     def build() -> Arrays:
         prose = [f"{skill.label} {skill.description}" for skill in skills(reader, scheme).values()]
-        return lay_out(described(reader, scheme), vectors.of, prose)
+        return lay_out(described(reader, scheme), vectors.compact, prose)
 
     return OccupationIndex(cached_arrays(reader, f"titles-{scheme}", index_key(reader, scheme, vectors), build))
 

@@ -66,7 +66,7 @@ def place(reader: Reader, titles: Sequence[str], scheme: str | None, model: str 
     index = index_of(reader, choose_scheme(reader, scheme), encoder.public)
     keep = rows_each(len(titles), top, len(index.occupations))
     texts, rows = distinct([index.read(title[:MAX_TITLE_CHARACTERS]) for title in titles])
-    return Placed(index, texts, rows, index.place(texts, encoder.asked.of(texts, "Encoding titles"), keep))
+    return Placed(index, texts, rows, index.place(texts, encoder.asked.compact(texts, "Encoding titles"), keep))
 
 
 def best_matches(reader: Reader, titles: Sequence[str], scheme: str | None = None) -> list[Match]:

@@ -1,6 +1,5 @@
 """Titles ranked by how related they are to a given one."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from ...embeddings.titles.cleaning import clean_title, fold
 from ...embeddings.titles.occupations import Arrays, Floats
-from ...embeddings.titles.placing import best_of
+from ...embeddings.titles.placing import OccupationIndex, best_of
 from ...embeddings.titles.relating import (
     RELATING_VERSION,
     ROWS_AT_ONCE,
@@ -55,49 +54,43 @@ class Relater:
     def read(self, title: str) -> str:
         return (self.indexes[0].read if self.indexes else clean_title)(title[:MAX_TITLE_CHARACTERS])
 
-    def place(self, texts: Sequence[str], encoder: Vectors) -> tuple[Floats, np.ndarray]:
-        """Each title's vector, and the number of the occupation that it surely names, or -1."""
-        encoded = encoder.of(texts, "Encoding titles")
-        placings = [(index, index.place(texts, encoded)) for index in self.indexes]
-        if not placings:
-            return relate(texts, encoded, placings), np.full(len(texts), -1)
-        first = placings[0][1]
-        return relate(texts, encoded, placings), np.where(first.unsure, -1, first.occupations[:, 0])
+    def vectors(self, texts: Sequence[str], encoder: Vectors) -> Floats:
+        encoded = encoder.compact(texts, "Encoding titles")
+        return relate(texts, encoded, [(index, index.place(texts, encoded)) for index in self.indexes])
 
     def score(self, first: str, second: str) -> float:
         """For two titles with no list around them."""
         texts = [self.read(first), self.read(second)]
-        vectors, _ = self.place(texts, self.encoder.asked)
-        return relatedness(texts, vectors)
+        return relatedness(texts, self.vectors(texts, self.encoder.asked))
 
     def lay_out(self, texts: Sequence[str], encoder: Vectors) -> Arrays:
-        vectors, owners = self.place(texts, encoder)
-        return {"vectors": vectors, "accompanied": in_company(vectors, vectors), "owners": owners}
+        vectors = self.vectors(texts, encoder)
+        return {"vectors": vectors, "accompanied": in_company(vectors, vectors)}
 
 
 class Ranker:
     """One list of titles, ready for any query.
 
-    `keep` is for the workspace's own titles: their vectors are stored, and all that surely name one occupation are synonyms.
-    In a user's list, only the taxonomy's own names are.
+    `keep` is for the workspace's own titles: their vectors are stored, and all that hold a name of one occupation are
+    synonyms. In a user's list, only the names themselves are.
     """
 
     def __init__(self, reader: Reader, relater: Relater, titles: Sequence[str], *, keep: bool = False) -> None:
         self._relater = relater
         written, self._repeats = distinct([fold(title) for title in titles])
         texts, self._places = distinct([relater.read(title) for title in written])
+        asked, public = relater.encoder
         if keep:
-            basis = [*(index_key(reader, name, relater.encoder.public) for name in relater.schemes), *texts]
-            key = hashlib.sha256(
-                "\n".join([RELATING_VERSION, relater.encoder.public.file.stem, *basis]).encode()
-            ).hexdigest()
-            arrays = cached_arrays(reader, "titles-known", key, lambda: relater.lay_out(texts, relater.encoder.public))
+            basis = [RELATING_VERSION, public.file.stem, *(index_key(reader, name, public) for name in relater.schemes)]
+            arrays = cached_arrays(
+                reader, "titles-known", "\n".join(basis + texts), lambda: relater.lay_out(texts, public)
+            )
         else:
-            arrays = relater.lay_out(texts, relater.encoder.asked)
-            if relater.indexes:
-                arrays["owners"] = np.array(list(map(relater.indexes[0].owner_of, texts)))
-        self._list = TitleList(texts, arrays["vectors"], arrays["accompanied"])
-        self._owners = arrays["owners"]
+            arrays = relater.lay_out(texts, asked)
+        unknown = relater.indexes[0].speller.unknown_share(texts) if relater.indexes else 0
+        self._list = TitleList(texts, **arrays, unknown=unknown)
+        owner = OccupationIndex.owner_within if keep else OccupationIndex.owner_of
+        self._owners = np.array([owner(relater.indexes[0], text) if relater.indexes else -1 for text in texts])
         self._columns = {title: column for column, title in enumerate(written)}
 
     def ranked(self, queries: Sequence[str], count: int) -> Iterator[tuple[np.ndarray, Floats]]:
@@ -105,7 +98,7 @@ class Ranker:
         for start in range(0, len(queries), ROWS_AT_ONCE):
             block = queries[start : start + ROWS_AT_ONCE]
             texts = [self._relater.read(query) for query in block]
-            scores = self._list.scores(texts, self._relater.place(texts, self._relater.encoder.asked)[0])
+            scores = self._list.scores(texts, self._relater.vectors(texts, self._relater.encoder.asked))
             scores = scores[:, self._places] * OTHERWISE_WRITTEN
             for row, query in enumerate(block):
                 if (itself := self._columns.get(fold(query))) is not None:
