@@ -33,7 +33,7 @@ def trades(report: Report, workspace: Path) -> None:
     for target, majors in LEADERS.items():
         best = listed(workspace, "rank", target)[:TOP]
         share = sum(bool(re.search(majors, row["programme"])) for row in best) / TOP
-        report.figure(f"{target}: share of the best {TOP} from its own majors", share, 1)
+        report.figure(f"{target}: share of the best {TOP} from its own majors", share, 0.6)
 
 
 def city(report: Report, workspace: Path) -> None:

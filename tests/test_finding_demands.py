@@ -1,8 +1,12 @@
 """What is found in made-up sentences. A name that ends in "?" is nice to have."""
 
+from collections import Counter, defaultdict
+
 import pytest
 from competrace import Workspace
 from competrace.loaders.ad_text import ad_text
+from competrace.loaders.postings import read_postings
+from competrace.loaders.table import ReadOptions
 from competrace.workspace.ads.finding import finder
 from hypothesis import given
 from hypothesis import strategies as st
@@ -114,3 +118,16 @@ def test_a_span_is_whole_words_of_the_text(reader, text):
         assert words and words == words.strip()
         assert mention.name not in ("SQL", "C++") or words == mention.name or mention.name in words
         assert not text[mention.start - 1 : mention.start].isalnum()
+
+
+def test_the_commonest_demand_of_each_real_category_is_its_trade(reader, real_data):
+    counts = defaultdict(Counter)
+    for posting in read_postings(real_data / "postings/uk_ads.csv", ReadOptions()).postings.values():
+        skills = {mention.name for mention in finder(reader).find(posting.text) if not mention.outside_fit}
+        counts[min(posting.job_types)].update(skills)
+    assert {category: own.most_common(1)[0][0] for category, own in counts.items()} == {
+        "Engineering": "Engineering",
+        "Healthcare_Nursing": "Nursing",
+        "Accounting_Finance": "Accounting",
+        "Sales": "Sales",
+    }
