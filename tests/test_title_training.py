@@ -13,6 +13,7 @@ from competrace.workspace.titles import contest, models
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from small_college import write
 from small_trades import release
 
 pytest.importorskip("torch_geometric", reason='needs pip install ".[torch]"')
@@ -118,6 +119,25 @@ def test_an_extract_drops_what_many_titles_say():
         for work in ("bake", "weld", "sing")
     ]
     assert summaries.extract(texts, "abc")[1] == "You will weld all day."
+
+
+def test_summarising_goes_on_where_it_was_stopped(college, tmp_path, monkeypatch):
+    asked = []
+
+    def two_and_stop(texts, name):
+        asked.append(len(texts))
+        yield from ("A summary.", "Another.")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(summaries, "abstract", two_and_stop)
+    rows = "".join(
+        f"Maker of {letter * 3},{'We make things by hand. ' * 25}Like {letter}.\n" for letter in "abcdefghijklmnopqrst"
+    )
+    college.load(postings=write(tmp_path / "long.csv", f"job_title,job_text\n{rows}"))
+    for _ in range(2):
+        with pytest.raises(KeyboardInterrupt):
+            college.titles.train("postings")
+    assert asked == [20, 18]
 
 
 @given(st.integers(0, 99), st.integers(2, 30), st.integers(1, 40))

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from commands import csv_rows, json_rows, refusal, run
+from competrace.embeddings.titles import placing
 from competrace.embeddings.titles.wording import Speller
 from competrace.store.terms import Iri
 from pytest import approx
@@ -44,7 +45,7 @@ def test_a_raw_title_is_matched(trades, title, label):
     assert [row["rank"] for row in rows] == [1, 2, 3, 4, 5]
 
 
-@pytest.mark.parametrize("title", ["Astronaut", "qwzx plkj", "£60k"])
+@pytest.mark.parametrize("title", ["Astronaut", "qwzx plkj", "£60k", "/" * 500])
 def test_a_title_of_no_occupation_gets_its_rows_and_is_unsure(trades, title):
     assert [row["unsure"] for row in trades.titles.match(title, top=2)] == [True, True]
 
@@ -60,6 +61,15 @@ def test_a_title_of_no_occupation_gets_its_rows_and_is_unsure(trades, title):
 )
 def test_a_slip_is_mended_only_in_a_long_word_among_known_ones(title, read):
     assert Speller(Speller.count(["tax accountant", "bakes"] * 5, [])).mend(title) == read
+
+
+def test_an_occupations_odd_name_finds_it_beyond_the_shortlist(trades, monkeypatch):
+    monkeypatch.setattr(placing, "SHORTLIST", 1)
+    assert [row["label"] for row in trades.titles.match(["Slater", "Boner", "Coder"], top=1)] == [
+        "roofer",
+        "butcher",
+        "software developer",
+    ]
 
 
 def test_a_match_depends_on_no_other_title_and_not_on_top(trades, tmp_path):
@@ -88,6 +98,10 @@ def test_similar_knows_the_postings_and_the_occupations(trades):
     rows = {row["title"]: row for row in trades.titles.similar("Bread baker", top=3)}
     assert (rows["Sourdough Baker"]["postings"], rows["Sourdough Baker"]["uri"]) == (3, None)
     assert rows["baker"]["uri"] == iri("occupation", "baker")
+
+
+def test_a_list_with_no_words_is_ranked(trades):
+    assert [row["title"] for row in trades.titles.similar("!", ["?", "!"])] == ["!", "?"]
 
 
 def test_similar_needs_no_taxonomy(college):

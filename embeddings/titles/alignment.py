@@ -15,7 +15,7 @@ def align(titles: Floats, nodes: Floats, seed: int) -> dict[str, torch.Tensor]:
     inputs, outputs = torch.tensor(titles, device=device()), torch.tensor(nodes, device=device())
     network = _network(inputs.shape[1], outputs.shape[1]).to(device())
     optimiser = torch.optim.AdamW(network.parameters(), 2e-3)
-    for batch in torch.randint(len(inputs), (STEPS, BATCH)):
+    for batch in torch.randint(len(inputs), (min(STEPS, 2 * len(inputs)), min(BATCH, len(inputs)))):
         mse_loss(normalize(network(inputs[batch])), outputs[batch]).backward()
         optimiser.step()
         optimiser.zero_grad()

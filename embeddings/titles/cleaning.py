@@ -7,6 +7,7 @@ import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
 
+MAX_TITLE_CHARACTERS = 500
 WORD = re.compile(r"[^\W_]+(?:[&'][^\W_]+)*[+#]*")
 BREAK = re.compile(r"\s[-–—]+|[-–—]+\s|[–—()\[\]{}|:;!•~]|,")
 AMOUNT = r"[\d*][\d*,.]*\s?k?\b\+?"
@@ -85,10 +86,10 @@ def fold(title: str) -> str:
 
 def parts_of(title: str) -> list[str]:
     """The pieces between dashes, commas and brackets that say something of the work."""
-    text = _one_gender(FEMININE_ENDING.sub("", fold(title)))
+    text = _one_gender(FEMININE_ENDING.sub("", folded := fold(title)[:MAX_TITLE_CHARACTERS]))
     text = SENIORITY.sub(" ", CONDITIONS.sub(" ", PAY.sub(" | ", text)))
     pieces = (_place().sub("", _trimmed(piece)) for piece in BREAK.split(text))
-    first, *others = [piece for piece in map(_trimmed, pieces) if piece] or [fold(title)]
+    first, *others = [piece for piece in map(_trimmed, pieces) if piece] or [folded]
     others = [piece for piece in others if not ALONE.fullmatch(piece) or piece in ("it", "hr", "qa", "qc", "ai", "ux")]
     return list(dict.fromkeys(SAID_TWICE.sub(r"\1", _spelt_out(piece)) for piece in (first, *others)))
 

@@ -100,13 +100,18 @@ class OccupationIndex:
         return unit32(vectors.astype(np.float32) @ self._projection)
 
     def _place(self, titles: Sequence[str], vectors: Floats, keep: int) -> Placing:
-        """Every occupation is scored by its centre, and those on the shortlist by their closest name as well."""
+        """Every occupation is scored by its centre, and those on the shortlist by their closest name as well.
+
+        One that has the title as a name is always on the shortlist, however far its centre.
+        """
         rough = vectors @ self._centres.T
         rough += self._prior
-        for row, name in self._exact(titles):
-            owner = self._owners[name]
-            rough[row, owner] += PREFERRED_NAME_BONUS if name == self._starts[owner] else OTHER_NAME_BONUS
+        rows, exact = np.array(list(self._exact(titles)), dtype=int).reshape(-1, 2).T
+        named = (rows, self._owners[exact])
+        rewarded = rough[named] + np.where(exact == self._starts[named[1]], PREFERRED_NAME_BONUS, OTHER_NAME_BONUS)
+        rough[named] = np.inf
         chosen = best_of(rough, keep)
+        rough[named] = rewarded
         scores = np.take_along_axis(rough, chosen, axis=1)
         closeness, names = scores.copy(), self._starts[chosen]
         short = np.s_[:, :SHORTLIST]

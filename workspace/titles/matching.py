@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...embeddings.titles.cleaning import fold
+from ...embeddings.titles.cleaning import MAX_TITLE_CHARACTERS, fold
 from ...embeddings.titles.placing import OccupationIndex, Placing
 from ...errors import InputError
 from ...store.terms import Iri
 from ..answer import Answer
 from ..reader import Reader
 from .indexes import choose_scheme, index_of
-from .models import title_encoder
+from .models import UNTRAINED, title_encoder
 
-MAX_TITLE_CHARACTERS = 500
 MAX_ROWS = 5_000_000
 
 
@@ -65,15 +64,15 @@ def place(reader: Reader, titles: Sequence[str], scheme: str | None, model: str 
     encoder = title_encoder(reader, model)
     index = index_of(reader, choose_scheme(reader, scheme), encoder.public)
     keep = rows_each(len(titles), top, len(index.occupations))
-    texts, rows = distinct([index.read(title[:MAX_TITLE_CHARACTERS]) for title in titles])
+    texts, rows = distinct([index.read(title) for title in titles])
     return Placed(index, texts, rows, index.place(texts, encoder.asked.compact(texts, "Encoding titles"), keep))
 
 
 def best_matches(reader: Reader, titles: Sequence[str], scheme: str | None = None) -> list[Match]:
-    """The best occupation for each raw title, in order."""
+    """The best occupation for each raw title, in order. No trained model is used, so training moves nothing derived."""
     if not titles:
         return []
-    index, _, rows, placing = place(reader, titles, scheme)
+    index, _, rows, placing = place(reader, titles, scheme, UNTRAINED)
     best = (index.occupations[number] for number in placing.occupations[:, 0])
     found = [
         Match(Iri(iri), code, label, score, unsure)

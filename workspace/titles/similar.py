@@ -25,7 +25,7 @@ from ..arrays import cached_arrays
 from ..reader import Reader
 from ..taxonomies.reading import schemes
 from .indexes import choose_scheme, index_key, index_of
-from .matching import MAX_TITLE_CHARACTERS, checked, distinct, rows_each
+from .matching import checked, distinct, rows_each
 from .models import title_encoder
 
 SIDE_BY_SIDE = ("esco", "onet")
@@ -52,7 +52,7 @@ class Relater:
         self.indexes = [index_of(reader, name, self.encoder.public) for name in self.schemes]
 
     def read(self, title: str) -> str:
-        return (self.indexes[0].read if self.indexes else clean_title)(title[:MAX_TITLE_CHARACTERS])
+        return (self.indexes[0].read if self.indexes else clean_title)(title)
 
     def vectors(self, texts: Sequence[str], encoder: Vectors) -> Floats:
         encoded = encoder.compact(texts, "Encoding titles")

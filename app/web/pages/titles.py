@@ -3,13 +3,14 @@
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
+from ....embeddings.titles.cleaning import MAX_TITLE_CHARACTERS
 from ....errors import InputError
 from ....loaders.taxonomies.schemes import SCHEMES
 from ....workspace.reader import Reader
 from ....workspace.taxonomies.reading import schemes
 from ....workspace.titles.explaining import explain
 from ....workspace.titles.indexes import choose_scheme
-from ....workspace.titles.matching import MAX_TITLE_CHARACTERS, match
+from ....workspace.titles.matching import match
 from ....workspace.titles.similar import similar
 from .. import taxonomies
 from ..formats import as_file, wanted_file
