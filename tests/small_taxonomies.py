@@ -73,7 +73,7 @@ OCCUPATION = ["conceptUri", "preferredLabel", "altLabels", "regulatedProfessionN
 ESCO = {
     "occupations_en": [
         OCCUPATION,
-        [ENGINEER, "database engineer", "DBA\ndatabase keeper", "", "They design relational databases and write queries.", "0252.1"],
+        [ENGINEER, "database engineer", "DBA\ndatabase keeper\ncarer", "", "They design relational databases and write queries.", "0252.1"],
         [MIDWIFE, " midwife\xa0", "", f"{ESCO_BASE}regulated-professions/regulated", "They care for patients in childbirth.", "0222.1"],
     ],
     "ISCOGroups_en": [["conceptUri", "code", "preferredLabel"], [ISCO, "02", "Professionals"]],
@@ -106,7 +106,7 @@ ESCO_FRENCH = {
 ROME = {
     "referentiel_code_rome": [
         ["code_rome", "libelle_rome", "emploi_reglemente"],
-        ["J1506", "Infirmier / Infirmière d''hôpital", "O"],
+        ["J1506", "Infirmier / Infirmière d''hôpital (IH)", "O"],
         ["M1805", "Développeur / Développeuse de logiciels", "N"],
         ["D1102", "Boulanger / Boulangère", "N"],
     ],
@@ -114,7 +114,7 @@ ROME = {
     "domaine_professionnel": [
         ["code_domaine_professionnel", "libelle_domaine_professionnel"], ["J15", "Au chevet"], ["M18", "Ordinateurs"], ["D11", "Fournils"],
     ],
-    "referentiel_appellation": [["code_ogr", "libelle_appellation_long", "code_rome"], ["11", "Codeur / Codeuse", "M1805"]],
+    "referentiel_appellation": [["code_ogr", "libelle_appellation_long", "code_rome"], ["11", "Développeur / Développeuse de logiciels", "M1805"], ["12", "Codeur / Codeuse", "D1102"]],
     "referentiel_competence": [
         ["code_ogr", "nature", "libelle_competence", "code_ogr_macro_comp", "cat_comp"],
         ["20", "Macro-compétence", "Mettre en œuvre un métier", "", "Savoir-faire"],
@@ -221,7 +221,12 @@ def crosswalks(folder):
         [ANALYST, ENGINEER, "exactMatch"],
     ]
     header = ["classification 1 ID", "classification 2 ID", "mapping relation"]
-    to_rome = [header, [ENGINEER, "11", "skos:closeMatch"], [ENGINEER, "99", "skos:closeMatch"]]
+    to_rome = [
+        header,
+        [ENGINEER, "11", "skos:closeMatch"],
+        [ENGINEER, "12", "skos:exactMatch"],
+        [ENGINEER, "99", "skos:closeMatch"],
+    ]
     return packed(
         folder,
         {

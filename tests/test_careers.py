@@ -63,7 +63,8 @@ def test_an_occupations_weights_sum_to_one_and_tools_keep_their_place(needs, mas
         ("ingenieure de bases", "esco:0252.1"),
         (small.MIDWIFE, "esco:0222.1"),
         ("infirmier d'hôpital", "rome:J1506"),
-        ("rome:codeuse", "rome:M1805"),
+        ("rome:codeuse", "rome:D1102"),
+        ("O*NET:29-1141.00", f"onet:{NURSE}"),
     ],
 )
 def test_an_occupation_is_found_by_label_title_or_code(loaded, name, code):

@@ -31,7 +31,7 @@ def test_every_kind_of_concept_is_counted_and_conforms(loaded):
     counts = {(row["taxonomy"], row["kind"]): row["concepts"] for row in loaded.query("taxonomy_counts")}
     assert [counts[name, "occupation"] for name in ("O*NET", "ESCO", "ROME", "OccO")] == [5, 2, 3, 1]
     assert [counts["O*NET", kind] for kind in ("knowledge", "task", "technology", "scale")] == [4, 6, 2, 2]
-    assert [counts["ROME", kind] for kind in ("macro skill", "taxonomy skill", "licence", "job title")] == [2, 3, 1, 1]
+    assert [counts["ROME", kind] for kind in ("macro skill", "taxonomy skill", "licence", "job title")] == [2, 3, 1, 2]
     assert loaded.validate() == []
 
 
@@ -45,7 +45,7 @@ def test_labels_are_clean_and_tagged(loaded):
     labels = column(
         loaded, 'SELECT (CONCAT(?label, "@", LANG(?label)) AS ?text) { [] skos:inScheme [] ; skos:prefLabel ?label }'
     )
-    assert {"midwife@en", "sage-femme@fr", "Infirmier / Infirmière d'hôpital@fr", "Manœuvrer@fr"} <= set(labels)
+    assert {"midwife@en", "sage-femme@fr", "Infirmier / Infirmière d'hôpital (IH)@fr", "Manœuvrer@fr"} <= set(labels)
     assert column(loaded, f"SELECT ?title {{ <{ONET_IRI}{ANALYST}> skos:altLabel ?title }}") == [
         '"Numbers" Person',
         "NP",
@@ -80,12 +80,14 @@ def test_essential_and_optional_links(loaded):
 
 def test_a_mapping_reads_as_skos_does_and_has_its_author(loaded):
     found = {
-        (row["occupation"], row["other"]): (row["relation"][-11:], row["author"]) for row in loaded.query("equivalents")
+        (row["occupation"], row["other"]): (row["relation"].rpartition("#")[2], row["author"])
+        for row in loaded.query("equivalents")
     }
     assert found[ONET_IRI + NURSE, MIDWIFE] == ("narrowMatch", "ESCO office")
-    assert found[MIDWIFE, ONET_IRI + NURSE] == ("#broadMatch", "ESCO office")
-    assert found[ONET_IRI + NURSE, small.OBO + "OCCO_2"] == ("#exactMatch", "the same SOC code")
-    assert (ENGINEER, "https://w3id.org/competrace/id/rome/M1805") in found
+    assert found[MIDWIFE, ONET_IRI + NURSE] == ("broadMatch", "ESCO office")
+    assert found[ONET_IRI + NURSE, small.OBO + "OCCO_2"] == ("exactMatch", "the same SOC code")
+    metiers = [found[ENGINEER, f"https://w3id.org/competrace/id/rome/{code}"][0] for code in ("M1805", "D1102")]
+    assert metiers == ["closeMatch", "relatedMatch"]
 
 
 def test_the_backbone_is_linked_to_onet(loaded):
@@ -145,6 +147,9 @@ def test_loading_the_same_releases_again_changes_nothing(careers, tmp_path):
 
 def test_a_newer_release_replaces_per_language_and_file_and_says_what_was_lost(careers, tmp_path):
     careers.follow("midwife")
+    careers.curation.support(
+        "NURS 320", "Subject matter of midwife", "none", reason="Too general.", target="midwife", reviewer="curator"
+    )
     newer = {
         "occupations_en": [
             ESCO["occupations_en"][0],
@@ -154,6 +159,7 @@ def test_a_newer_release_replaces_per_language_and_file_and_says_what_was_lost(c
     notes = " ".join(careers.load(esco=esco(tmp_path / "v1.2.0.zip", newer)).notes)
     assert "Concepts that the new release lacks: midwife." in notes
     assert "1 in crosswalk/esco-onet, 1 in esco/occupation-hierarchy, 1 in esco/occupation-skills" in notes
+    assert "Decisions that lost their concept are kept, and have no effect: midwife." in notes
     assert "Followed occupations that are gone have no scores any more: midwife." in notes
     assert column(careers, f"SELECT ?label {{ <{ENGINEER}> skos:prefLabel ?label }}") == [
         "data store engineer",
@@ -182,8 +188,10 @@ def test_a_collection_labels_only_the_skills_that_no_skills_file_does(careers, t
     labels = "SELECT ?label {{ <{}> skos:prefLabel|skos:altLabel ?label }}"
     assert column(careers, labels.format(DOSE)) == ["dosage of drugs", "posologie"]
     assert column(careers, labels.format(GHOST)) == ["haunt", "loom", "spook"]
+    careers.load(esco=esco(tmp_path / "v1.2.0.zip", {"greenSkillsCollection_fr": [header, [GHOST, "hanter", ""]]}))
+    assert column(careers, labels.format(DOSE)) == ["dosage of drugs", "posologie"]
     careers.load(esco=esco(tmp_path / "v1.2.1.zip", {"skills_en": [header, [GHOST, "visit", ""], [DOSE, "doses", ""]]}))
-    assert column(careers, labels.format(GHOST)) == ["visit"]
+    assert column(careers, labels.format(GHOST)) == ["hanter", "visit"]
     assert careers.validate() == []
 
 
@@ -228,3 +236,40 @@ def test_a_link_out_of_the_folder_is_not_followed(college, tmp_path):
     (tmp_path / "release").mkdir()
     (tmp_path / "release/skills_en.csv").symlink_to(outside / "skills_en.csv")
     assert "holds nothing" in refusal(college, "load", "--esco", tmp_path / "release")
+
+
+def test_renamed_copies_and_a_spreadsheets_quotes_change_nothing(tmp_path):
+    saved = {
+        f"{name}{(' (1)', ' - Copy')[n % 2]}.txt": small.as_csv(rows, "\t")
+        for n, (name, rows) in enumerate(ONET.items())
+    }
+    assert said("onet", packed(tmp_path / "saved", saved)) == said("onet", onet(tmp_path / "clean"))
+
+
+def test_files_that_are_unread_or_still_needed_are_named(college, tmp_path):
+    tables = {name.replace("Task Statements", "My tasks"): rows for name, rows in ONET.items()}
+    notes = college.load(onet=onet(tmp_path / "onet", tables), dry_run=True).notes
+    assert {"Not read in onet: My tasks.txt.", "The demands of O*NET's occupations also need: Task Statements."} <= set(
+        notes
+    )
+
+
+def test_half_of_a_pair_of_files_is_refused(college, tmp_path):
+    links = {"liens_rome_referentiels": small.ROME["liens_rome_referentiels"]}
+    assert "needs unix_coherence_item" in refusal(college, "load", "--rome", small.rome(tmp_path / "rome", links))
+    assert "Load both" in refusal(
+        college, "load", "--onet", onet(tmp_path / "onet", {"Essential Skills": ONET["Skills"]})
+    )
+
+
+def test_a_version_is_read_from_any_folder_that_was_given(tmp_path):
+    esco(tmp_path / "ESCO v1.1.1/en")
+    assert {part.version for part in read_release("esco", tmp_path / "ESCO v1.1.1")} == {"1.1.1"}
+
+
+def test_replacing_one_crosswalk_keeps_the_other_and_is_told_in_the_history(careers, tmp_path):
+    path = small.crosswalks(tmp_path) / "onet.csv"
+    path.write_bytes(path.read_bytes().replace(b"broadMatch", b"closeMatch"))
+    careers.load(crosswalk=path, replace=True)
+    assert len(careers.query("SELECT * { ?mapping a ct:Mapping }")) == 5
+    assert careers.history()[0]["change"] == "load: taxonomy parts changed: 1"

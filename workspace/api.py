@@ -147,19 +147,23 @@ class Workspace(Folder):
         self.reader()
         return self.commit(lambda: "score", everything=True) is not None
 
-    def keep_careers(self, schemes: Iterable[str | None] = (None,)) -> bool:
-        """Store each student's best ten occupations in these taxonomies, and keep them current; with none, stop."""
-        from .derive.careers import keep_schemes
+    def keep_careers(self, schemes: Iterable[str] | None = None) -> bool:
+        """Store each student's best ten occupations in these taxonomies, and keep them current; with [], stop.
+
+        The default is those that are kept already, or else the first.
+        """
+        from .derive.careers import keep_schemes, kept_schemes
         from .derive.pipeline import Changes
         from .taxonomies.careers import career_scheme
 
-        names = sorted({career_scheme(self.reader(), scheme) for scheme in schemes})
+        reader = self.reader()
+        asked = (kept_schemes(reader.view) or [None]) if schemes is None else schemes
+        names = sorted({career_scheme(reader, scheme) for scheme in asked})
 
         def keep(draft: "Draft") -> Changes:
             keep_schemes(draft, names)
-            return Changes(careers=True)
+            return Changes()
 
-        self.reader()
         return self.commit(lambda: f"careers: {', '.join(names) or 'none'}", edit=keep, everything=True) is not None
 
     def follow(self, target: str) -> bool:

@@ -19,10 +19,8 @@ def not_found(kind: str, name: str, known: Iterable[str], source: str) -> NotFou
     by_folded = {candidate.casefold(): candidate for candidate in known}
     if not by_folded:
         return NotFoundError(f"There is no {kind} yet. Load some with: competrace load --{source} FILE")
-    near = (
-        difflib.get_close_matches(name.casefold(), by_folded, 3, 0.6)
-        or [key for key in by_folded if name.casefold() in key][:3]
-    )
+    containing = sorted((key for key in by_folded if name.casefold() in key), key=len)
+    near = containing[:3] or difflib.get_close_matches(name.casefold(), by_folded, 3, 0.6)
     suggestions = " or ".join(f'"{by_folded[key]}"' for key in near)
     return NotFoundError(f'There is no {kind} "{name}".' + (f" Did you mean {suggestions}?" if near else ""))
 

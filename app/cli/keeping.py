@@ -56,7 +56,7 @@ def score(workspace: Workspace, careers: bool | None, schemes: tuple[str, ...]) 
     """Derive every path, support and score afresh."""
     if schemes and not careers:
         raise click.UsageError("--scheme goes with --careers.")
-    changed = workspace.score() if careers is None else workspace.keep_careers((schemes or [None]) if careers else [])
+    changed = workspace.score() if careers is None else workspace.keep_careers((schemes or None) if careers else [])
     click.echo("Scores were updated." if changed else "Every score was already up to date.")
 
 

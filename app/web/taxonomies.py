@@ -11,15 +11,17 @@ from ...loaders.taxonomies.schemes import SCHEMES, scheme_of
 from ...workspace.reader import Reader
 from ...workspace.taxonomies import reading, stored_parts
 from ...workspace.taxonomies.careers import CareerFinder
+from .guards import wants_page
 from .site import desk, desk_if_loaded
 
 PATIENCE_SECONDS = 5
 Prepare = Callable[[Reader, str], object]
 _starting = Lock()
+_encoding = {scheme: Lock() for scheme in SCHEMES}
 
 
 class Preparation:
-    """Encodes a taxonomy, beside the requests that wait for it."""
+    """Encodes a taxonomy, beside the requests that wait for it. That of a later commit waits its turn, and finds the vectors."""
 
     def __init__(self, reader: Reader, scheme: str, prepare: Prepare) -> None:
         self._prepare = prepare
@@ -32,7 +34,8 @@ class Preparation:
 
     def _run(self, reader: Reader, scheme: str) -> None:
         try:
-            self._prepare(reader, scheme)
+            with _encoding[scheme]:
+                self._prepare(reader, scheme)
             self.outcome.set_result(None)
         except Exception as error:
             self.outcome.set_exception(error)
@@ -43,13 +46,23 @@ def _careers(reader: Reader, scheme: str) -> None:
 
 
 def require_prepared(scheme: str, prepare: Prepare = _careers) -> None:
-    """Ends the request with a page that shows progress, until the taxonomy is ready."""
+    """Ends a request for a page with one that shows progress, until the taxonomy is ready. A program just waits."""
+    started = desk().reader.once(_preparations)
     with _starting:
-        preparation = desk().reader.once(Preparation, scheme, prepare)
-    if not wait([preparation.outcome], PATIENCE_SECONDS).done:
+        if (scheme, prepare) not in started:
+            started[scheme, prepare] = Preparation(desk().reader, scheme, prepare)
+        preparation = started[scheme, prepare]
+    patience = PATIENCE_SECONDS if wants_page() and "format" not in request.args else None
+    if not wait([preparation.outcome], patience).done:
         page = render_template("preparing.html", label=SCHEMES[scheme].label, progress=preparation.progress)
         abort(make_response(page, 202, {"Refresh": "1"}))
-    preparation.outcome.result()
+    if error := preparation.outcome.exception():
+        started.pop((scheme, prepare), None)
+        raise error
+
+
+def _preparations(reader: Reader) -> dict[tuple[str, Prepare], Preparation]:
+    return {}
 
 
 def language() -> str:
@@ -66,6 +79,8 @@ def credit(*schemes: str) -> None:
 
 def credits() -> list[tuple[str, str, str]]:
     """For the taxonomies that this page shows: the credit, the publisher's page and the licence."""
+    if loaded := g.get("desk"):
+        credit(*(scheme_of(target.occupation) for target in loaded.reader.followed if target.occupation))
     return [
         (stored_parts.credit(reading.parts(desk().reader), name), scheme.home, scheme.licence)
         for name, scheme in SCHEMES.items()

@@ -5,7 +5,7 @@ import re
 import zipfile
 import zlib
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -14,14 +14,16 @@ from ...errors import InputError
 from ..sheets import MAX_MEGABYTES, SourceFile, clean
 
 MAX_FILES = 2000
+COPY = re.compile(r"(?: - cop(?:y|ie)| cop(?:y|ie)(?: \d+)?)?(?: ?\(\d+\))?$", re.IGNORECASE)
 
 
 class Member(SourceFile):
-    """One file of a release, read when it is first used."""
+    """One file of a release, read when it is first used. Its `stem` is without a copy's "(1)"."""
 
     def __init__(self, name: str, read: Callable[[], bytes]) -> None:
         self.name, self._read = clean(name.encode(errors="replace").decode()), read
-        self.stem, self.suffix = PurePosixPath(self.name).stem, PurePosixPath(self.name).suffix.lower()
+        self.stem, self.suffix = COPY.sub("", PurePosixPath(self.name).stem), PurePosixPath(self.name).suffix.lower()
+        self.was_read = False
 
     def open(self) -> bytes:
         try:
@@ -29,6 +31,7 @@ class Member(SourceFile):
         except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
             raise InputError(f"{self.name} cannot be read: {error}. Nothing was loaded.\nDownload it again.") from error
         self.sha256 = hashlib.sha256(self._content).hexdigest()
+        self.was_read = True
         return self._content
 
     def text(self, legacy_encoding: str) -> str:
@@ -39,11 +42,19 @@ class Member(SourceFile):
 
 @dataclass
 class Archive:
-    """`place` is the archive's name and those of the folders in or just above it, where a version may stand."""
+    """`place` is the archive's name and those of the folders in or above it, where a version may stand."""
 
     name: str
     place: str
     members: list[Member]
+
+    def tables(self, *suffixes: str) -> list[Member]:
+        """One file of each name: by the first suffix that it has, and the original before a copy."""
+        found = (member for member in self.members if member.suffix in suffixes)
+        worst_first = sorted(found, key=lambda member: (suffixes.index(member.suffix), len(member.name)), reverse=True)
+        return sorted(
+            {member.stem.casefold(): member for member in worst_first}.values(), key=lambda member: member.name
+        )
 
     def version(self, pattern: str) -> str:
         found = re.search(pattern, self.place, re.IGNORECASE)
@@ -54,7 +65,8 @@ def archives_at(path: Path) -> list[Archive]:
     """A folder may hold loose files, archives or both, at any depth. Links that lead out of it are not followed."""
     try:
         if not path.is_dir():
-            return [_zipped(path) if path.suffix.lower() == ".zip" else _loose(path.name, path.parent, [path])]
+            above = path.resolve().parent.parts[-1:]
+            return [_zipped(path, above) if path.suffix.lower() == ".zip" else _loose(path.name, above, [path])]
         root = path.resolve()
         files = sorted(
             file
@@ -66,8 +78,9 @@ def archives_at(path: Path) -> list[Archive]:
         for file in files:
             if file.suffix.lower() != ".zip":
                 loose[file.parent].append(file)
-        zipped = [_zipped(file) for file in files if file.suffix.lower() == ".zip"]
-        return [*zipped, *(_loose(folder.name, folder, own) for folder, own in loose.items())]
+        within = {file: file.parent.relative_to(root.parent).parts[::-1] for file in files}
+        zipped = [_zipped(file, within[file]) for file in files if file.suffix.lower() == ".zip"]
+        return [*zipped, *(_loose(folder.name, within[own[0]], own) for folder, own in loose.items())]
     except (OSError, zipfile.BadZipFile) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"{path} cannot be read: {reason}. Nothing was loaded.") from error
@@ -78,13 +91,13 @@ def _is_content(parts: tuple[str, ...]) -> bool:
     return not any(part.startswith((".", "__MACOSX", "~$")) for part in parts)
 
 
-def _loose(name: str, folder: Path, files: list[Path]) -> Archive:
+def _loose(name: str, folders: Sequence[str], files: list[Path]) -> Archive:
     _refuse_above_limits(name, [file.stat().st_size for file in files])
-    place = f"{name} {folder.resolve().name}"
+    place = " ".join([name, *folders])
     return Archive(name, place, [Member(file.name, file.read_bytes) for file in files])
 
 
-def _zipped(path: Path) -> Archive:
+def _zipped(path: Path, above: Sequence[str]) -> Archive:
     archive = zipfile.ZipFile(path)
     entries = {
         PurePosixPath(entry.filename.replace("\\", "/")): entry for entry in archive.infolist() if not entry.is_dir()
@@ -94,7 +107,7 @@ def _zipped(path: Path) -> Archive:
         Member(name.name, partial(archive.read, entry)) for name, entry in entries.items() if _is_content(name.parts)
     ]
     folders = sorted({str(name.parent) for name in entries})
-    return Archive(path.name, " ".join([path.name, *folders, path.resolve().parent.name]), members)
+    return Archive(path.name, " ".join([path.name, *folders, *above]), members)
 
 
 def _refuse_above_limits(name: str, sizes: list[int]) -> None:

@@ -22,7 +22,7 @@ RELATIONS["exactisco"] = "exactMatch"
 
 
 def read_crosswalks(archive: Archive) -> Iterator[Part]:
-    return (_crosswalk(member) for member in archive.members if member.suffix in (".csv", ".xlsx"))
+    return (_crosswalk(member) for member in archive.tables(".csv", ".xlsx"))
 
 
 def _crosswalk(member: Member) -> Part:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from ...errors import InputError
 from ...store.terms import Iri, mint
 from ..report import CellError
 from .archives import Archive, Member
 from .parts import SUPPLEMENT, Part, given_iri
 from .tables import Table
 
-FILE = re.compile(r"([a-z]+?)(?:_([a-z]{2}(?:-[a-z]{2})?))?(?: ?\(\d+\))?", re.IGNORECASE)
+FILE = re.compile(r"([a-z]+?)(?:_([a-z]{2}(?:-[a-z]{2})?))?", re.IGNORECASE)
 CONCEPT_COLUMNS = (
     "conceptUri, preferredLabel, altLabels?, hiddenLabels?, description?, definition?, scopeNote?, "
     "code?, skillType?, reuseLevel?, regulatedProfessionNote?"
@@ -37,12 +38,16 @@ ISCO = re.compile(r"http://data\.europa\.eu/esco/isco/C([0-9]+)")
 def read_esco(archive: Archive) -> Iterator[Part]:
     version = archive.version(r"v(\d+)\.(\d+)\.(\d+)")
     supplements: dict[str, tuple[Part, Part]] = {}
-    for member in sorted(archive.members, key=lambda member: member.name):
-        found = FILE.fullmatch(member.stem) if member.suffix in (".csv", ".xlsx") else None
+    for member in archive.tables(".csv", ".xlsx"):
+        found = FILE.fullmatch(member.stem)
         name, language = (found[1].lower(), (found[2] or "").lower()) if found else ("", "")
         if name in RELATIONS:
             yield _relations(member, version, *RELATIONS[name])
-        elif name in CONCEPTS and language:
+        elif name in CONCEPTS and not language:
+            raise InputError(
+                f"{member.name} does not say its language. Nothing was loaded.\nName it like {member.stem}_en.csv."
+            )
+        elif name in CONCEPTS:
             graph, kind = CONCEPTS[name]
             parts = Part(f"esco/{graph}", version), Part(f"esco/{graph}/{language}", version, language)
             _concepts(member, kind, *parts)

@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 
+from ...errors import InputError
 from ...store.terms import Iri, ct, mint
 from ..columns import header_key
 from ..report import CellError
-from .archives import Archive, Member
+from .archives import Archive
 from .parts import Part
 from .tables import Table, required
 
@@ -248,21 +249,16 @@ FILES: dict[str, tuple[str, str, Callable[[Table, Part], None]]] = {
 
 
 def read_onet(archive: Archive) -> Iterator[Part]:
-    named: Callable[[str], list[Member]] = partial(_named, archive)
-    readme = "".join(member.text("windows-1252")[:200] for member in named("Read Me"))
+    tables = {header_key(member.stem): member for member in archive.tables(".txt", ".csv", ".xlsx")}
+    if len(tables.keys() & {"essentialskills", "transferableskills"}) == 1:
+        raise InputError(
+            f"{archive.name} has only one of Essential Skills and Transferable Skills. Nothing was loaded.\nLoad both."
+        )
+    readme = tables["readme"].text("windows-1252")[:200] if "readme" in tables else ""
     version = Archive("", f"{readme} {archive.place}", []).version(VERSION)
     for name, (files, columns, read) in FILES.items():
         part = Part(f"onet/{name}", version, "en")
-        for member in named(files):
+        for member in filter(None, (tables.get(header_key(file)) for file in files.split("|"))):
             read(Table(member, "O*NET", columns), part)
         if part.files:
             yield part
-
-
-def _named(archive: Archive, names: str) -> list[Member]:
-    """One edition of each file."""
-    keys = set(map(header_key, names.split("|")))
-    tables = sorted(
-        (m for m in archive.members if m.suffix in (".txt", ".csv", ".xlsx")), key=lambda m: m.suffix == ".txt"
-    )
-    return list({key: member for member in tables if (key := header_key(member.stem)) in keys}.values())

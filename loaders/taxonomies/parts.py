@@ -39,6 +39,7 @@ class Part:
     defines: set[Iri] = field(default_factory=set)
     refers: Counter[Iri] = field(default_factory=Counter)
     files: list[FileReport] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
     @property
     def scheme(self) -> str:

@@ -36,6 +36,9 @@ def read_release(kind: str, path: Path) -> list[Part]:
         parts = [part for archive in archives for part in READERS[kind](archive)]
     if not parts:
         raise InputError(f"{path} holds nothing that --{kind} reads. Nothing was loaded.\nName {EXPECTED[kind]}.")
+    unread = [member.name for archive in archives for member in archive.members if not member.was_read]
+    if unread:
+        parts[0].notes.append(f"Not read in {path.name}: {', '.join(sorted(unread))}.")
     return parts
 
 

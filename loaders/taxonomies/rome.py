@@ -133,10 +133,9 @@ def _mobility(table: Table, part: Part) -> None:
     )
 
 
-def _links(table: Table, core_items: Table | None, part: Part) -> None:
+def _links(table: Table, core_items: Table, part: Part) -> None:
     core = set()
-    if core_items:
-        core_items.into(part, lambda occupation, code, mark: mark and core.add((occupation, code)))
+    core_items.into(part, lambda occupation, code, mark: mark and core.add((occupation, code)))
 
     def read(occupation: str, block: str, code: str) -> None:
         if block in ("5", "6"):
@@ -173,7 +172,7 @@ FILES: dict[str, tuple[str, str, Callable[[Table, Part], None]]] = {
 
 def read_rome(archive: Archive) -> Iterator[Part]:
     releases: dict[str, dict[str, Member]] = defaultdict(dict)
-    for member in archive.members:
+    for member in (*archive.tables(".csv", ".xlsx"), *archive.tables(".json")):
         if found := FILE.fullmatch(member.stem):
             releases[f"{found[2]}.{found[3]}"][f"{found[1].lower()}{'.json' * (member.suffix == '.json')}"] = member
     for version, members in releases.items():
@@ -182,10 +181,13 @@ def read_rome(archive: Archive) -> Iterator[Part]:
                 read(Table(members[name], "ROME", columns, ENCODING), part := Part(f"rome/{graph}", version, "fr"))
                 yield part
         if links := members.get("liens_rome_referentiels"):
-            core = members.get("coherence_item")
+            if not (core := members.get("coherence_item")):
+                raise InputError(
+                    f"{links.name} needs unix_coherence_item beside it, for the core items. Nothing was loaded."
+                )
             _links(
                 Table(links, "ROME", "code_rome, code_compo_bloc, code_ogr", ENCODING),
-                core and Table(core, "ROME", "code_rome, code_ogr, coeur_metier", ENCODING),
+                Table(core, "ROME", "code_rome, code_ogr, coeur_metier", ENCODING),
                 part := Part("rome/occupation-skills", version),
             )
             yield part

@@ -1,6 +1,7 @@
 """The rows of one table of a release, each accounted for."""
 
 import csv
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
@@ -13,6 +14,7 @@ from .parts import Part
 
 HEADER_WITHIN = 60
 NULL = "n/a"
+QUOTED = re.compile(r'"(?:[^"]|"")*"')
 
 
 class Unquoted(DelimitedText):
@@ -94,13 +96,19 @@ class Table:
         return next((n for n, name in enumerate(self._wanted) if field in name.rstrip("?").split("|")), -1)
 
 
+def _is_quoted(text: str) -> bool:
+    """As a spreadsheet saves it: quotation marks occur, and only around whole cells."""
+    cells = [cell for line in text.splitlines() if '"' in line for cell in line.split("\t") if '"' in cell]
+    return bool(cells) and all(QUOTED.fullmatch(cell) for cell in cells)
+
+
 def _readings(member: Member, legacy_encoding: str) -> Iterator[DelimitedText | Worksheet]:
     if member.suffix == ".xlsx":
         member.open()
         yield from (reading for sheet in member.readings() for reading in sheet)
         return
     text = member.text(legacy_encoding)
-    if member.suffix == ".txt":
+    if member.suffix == ".txt" and not _is_quoted(text):
         yield Unquoted(member.name, text.replace("\r\n", "\n").replace("\r", "\n"), "\t")
     yield from (DelimitedText(member.name, text, delimiter) for delimiter in DELIMITERS)
 

@@ -9,6 +9,8 @@ from ...store.view import Record, View, lines_of
 from ..reader import Reader
 from ..settings import NODE
 from ..standing import Standing
+from ..taxonomies.careers import career_finder, career_scheme
+from ..taxonomies.reading import occupations
 
 GRAPH = "careers"
 KEPT = 10
@@ -28,10 +30,7 @@ def stored_career_lines(draft: Draft, students: list[Iri]) -> list[str]:
 
 def career_triples(reader: Reader, standings: list[Standing]) -> list[str]:
     lines = []
-    for scheme in kept_schemes(reader.view):
-        from ..taxonomies.careers import career_finder
-        from ..taxonomies.reading import occupations
-
+    for scheme in {career_scheme(reader, name) for name in kept_schemes(reader.view)}:
         for standing in standings if occupations(reader, scheme) else ():
             student = standing.transcript.student
             for career in career_finder(reader, scheme).careers(standing, top=KEPT):

@@ -23,7 +23,6 @@ class Changes:
     postings: bool = False
     catalogue: bool = False
     supports: bool = False
-    careers: bool = False
     backbone: bool = False
     glossary: bool = False
     taxonomies: bool = False
@@ -45,7 +44,7 @@ def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
     if changes.everything or changes.postings or changes.taxonomies:
         market |= bool(derive_occupations(reader, draft))
         market |= changes.taxonomies and any(target.occupation for target in reader.followed)
-    careers = changes.careers or bool(kept_schemes(draft) and (changes.taxonomies or changes.supports))
+    careers = bool(kept_schemes(draft) and (changes.taxonomies or changes.supports))
     if changes.everything or changes.supports or changes.taxonomies or courses or market:
         courses |= set(map(_code_of, derive_supports(reader, draft)))
         derive_relevance(reader, draft)

@@ -1,6 +1,6 @@
 """One concept at a time, as a reader browses: its words, its place in the hierarchy, its neighbours and equivalents."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -23,11 +23,12 @@ class Named(NamedTuple):
 
 
 class Equivalent(NamedTuple):
-    """`relation` is what SKOS says the other concept is to this one."""
+    """`relation` is what SKOS says the other concept is to this one, and `title` the appellation that alone joins them."""
 
     concept: Named
     relation: str
     source: str
+    title: str
 
 
 class Entry:
@@ -104,22 +105,23 @@ def neighbours(reader: Reader, occupation: Iri) -> tuple[list[Iri], bool]:
 
 
 def equivalents(reader: Reader, occupation: Iri, language: str) -> list[Equivalent]:
-    """The closest first. O*NET and ROME have no crosswalk, and meet through an exact match in ESCO."""
+    """The closest first, then those that most titles agree on. O*NET and ROME meet through an exact match in ESCO."""
 
-    def stated(concept: str) -> list[tuple[str, str, str]]:
+    def stated(concept: str) -> list[tuple[str, str, str, str]]:
         rows = reader.view.select("equivalents", occupation=Iri(concept))
-        return [(row.other, local_name(row.relation), row.author) for row in rows]
+        return [(row.other, local_name(row.relation), row.author, row.title) for row in rows]
 
     direct = stated(occupation)
     joined = {scheme_of(occupation), *(scheme_of(other) for other, *_ in direct)}
     indirect = [
-        (far, CLOSENESS[1], "through ESCO")
-        for other, first, _ in direct
+        (far, CLOSENESS[1], "through ESCO", "")
+        for other, first, *_ in direct
         if first == CLOSENESS[0] and scheme_of(other) == "esco"
-        for far, relation, _ in stated(other)
+        for far, relation, *_ in stated(other)
         if scheme_of(far) not in joined and relation in CLOSENESS[:2]
     ]
-    closest: dict[str, tuple[str, str]] = {}
-    for other, relation, source in sorted(direct + indirect, key=lambda row: CLOSENESS.index(row[1])):
-        closest.setdefault(other, (relation, source))
+    agreeing = Counter(other for other, *_ in direct)
+    closest: dict[str, list[str]] = {}
+    for other, *how in sorted(direct + indirect, key=lambda row: (CLOSENESS.index(row[1]), -agreeing[row[0]])):
+        closest.setdefault(other, how)
     return [Equivalent(concept, *closest[concept.iri]) for concept in named(reader, closest, language)]

@@ -1,8 +1,6 @@
 """Every occupation of a taxonomy, in the order of a student's fit."""
 
-import hashlib
-from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,19 +11,16 @@ from ...scoring import fit
 from ...scoring.careers import priority
 from ...store.terms import Iri, ct
 from ..answer import Answer
-from ..arrays import Arrays, cached_arrays
 from ..course import Course
 from ..curating.decided import decided_links
-from ..linking import modelled_links
 from ..reader import Reader
 from ..standing import Standing, Study, cover_studies
 from .demand_table import demand_table
-from .likeness import likeness_supports
 from .reading import occupations, remembered, schemes, values
-from .targets import language_notes
+from .support_cache import SupportCache
+from .targets import scheme_notes
 
 ORDERS = ("zone", "fit")
-THOUSANDTHS = 1000
 ZONE_NOTE = "Ordered by fit, less a fifth for each job zone below 4, which is that of a degree. --order fit does not."
 LEADING_COURSES = 2
 Row = tuple[np.ndarray, np.ndarray]
@@ -40,7 +35,7 @@ class Career(NamedTuple):
 
 
 def career_scheme(reader: Reader, scheme: str | None) -> str:
-    """The one that is named, or else the first that is loaded. OccO's occupations are O*NET's, where that is loaded."""
+    """The one that is named, or else the first that has occupations. OccO's occupations are O*NET's, where that is loaded."""
     loaded = schemes(reader)
     if scheme is not None and scheme not in SCHEMES:
         raise InputError(f'There is no taxonomy "{scheme}". Choose one of {", ".join(SCHEMES)}.')
@@ -50,7 +45,8 @@ def career_scheme(reader: Reader, scheme: str | None) -> str:
             f"{SCHEMES[scheme].label + ' is not' if scheme else 'No taxonomy is'} loaded. "
             f"Get one with `competrace download {name}`, and load it with `competrace load --{name} FILE`."
         )
-    return loaded[0] if scheme is None or (scheme == "occo" and "onet" in loaded) else scheme
+    scheme = scheme or next((name for name in loaded if occupations(reader, name)), loaded[0])
+    return "onet" if scheme == "occo" and occupations(reader, "onet") else scheme
 
 
 class CareerFinder:
@@ -59,46 +55,16 @@ class CareerFinder:
         zones = values(reader, scheme, ct("jobZone"))
         self.zones = np.array([int(min(zones.get(iri, "0"))) for iri in self.table.occupations.tolist()])
         self._rows: dict[Iri, Row] = {}
-
-    @cached_property
-    def _stored(self) -> tuple[dict[Iri, int], Arrays]:
-        """The supports of all of the workspace's courses, and each course's place among them."""
-        courses = [course for course in self.reader.all_courses().values() if course.text]
-        read = [(course.heading, course.text, course.basis.value, course.introductory) for course in courses]
-        key = hashlib.sha256(f"{self.table.key} {read}".encode()).hexdigest()
-        arrays = cached_arrays(self.reader, f"{self.scheme}-course-supports", key, lambda: self._find(courses))
-        return {course.iri: number for number, course in enumerate(courses)}, arrays
-
-    def _find(self, courses: Sequence[Course]) -> Arrays:
-        table, number_of = self.table, {course.iri: number for number, course in enumerate(courses)}
-        is_tool = table.tool_name != ""
-        tools = [
-            (number_of[link.course], table.column_of[link.skill], link.strength)
-            for link in modelled_links(self.reader, list(map(Iri, table.iris[: len(is_tool)][is_tool])), courses)
-        ]
-        found = [tuple(np.array(tools, dtype=float).reshape(-1, 3).T)]
-        found += likeness_supports(self.reader, table, np.flatnonzero(~is_tool), courses) if courses else []
-        course, column, strength = map(np.concatenate, zip(*found))
-        order = np.argsort(course, kind="stable")
-        return {
-            "starts": np.searchsorted(course[order], np.arange(len(courses) + 1)),
-            "columns": column[order].astype(np.int32),
-            "strengths": np.rint(strength[order] * THOUSANDTHS).astype(np.uint16),
-        }
+        self._supports = SupportCache(reader, scheme, self.table)
 
     def prepare(self) -> None:
         """Does now whatever takes long."""
-        self._stored  # noqa: B018
+        self._supports.learn(self.reader.all_courses().values())
 
     def _row(self, course: Course) -> Row:
         if course.iri in self._rows:
             return self._rows[course.iri]
-        places, arrays = self._stored
-        if course.iri not in places:
-            places, arrays = {}, self._find([course] if course.text else [])
-        own = slice(*arrays["starts"][[at := places.get(course.iri, 0), at + 1]]) if course.text else slice(0)
-        row = dict(zip(arrays["columns"][own].tolist(), (arrays["strengths"][own] / THOUSANDTHS).tolist()))
-        column_of = self.table.column_of
+        row, column_of = self._supports.of(course), self.table.column_of
         for link in self.reader.once(decided_links).values():
             if link.course == course.iri and link.skill in column_of:
                 row[column_of[link.skill]] = link.strength
@@ -169,5 +135,5 @@ def careers_answer(
     )
     notes = [ZONE_NOTE] if order != "fit" and finder.zones.any() else []
     return Answer(
-        "student rank code label fit job_zone uri institution", rows, notes + language_notes(reader, finder.scheme)
+        "student rank code label fit job_zone uri institution", rows, notes + scheme_notes(reader, finder.scheme)
     )

@@ -41,10 +41,11 @@ class DemandTable:
     """The columns are each occupation's subject, then the skills, then the backbone's domains.
 
     Occupation n demands `columns[starts[n]:starts[n + 1]]`, with those `weights`. `vectors` (in context),
-    `wordings` (the text alone), `domain` and `tool_name` have a row for each subject and skill.
+    `wordings` (the text alone), `domain` and `tool_name` have a row for each subject and skill, and `skills_key` changes
+    with those alone.
     """
 
-    key: str
+    skills_key: str
     occupations: np.ndarray
     iris: np.ndarray
     vectors: np.ndarray
@@ -90,16 +91,18 @@ class DemandTable:
 def demand_table(reader: Reader, scheme: str) -> DemandTable:
     if not occupations(reader, scheme):
         raise InputError(f"No occupation of {SCHEMES[scheme].label} is loaded. Load its whole release with --{scheme}.")
-    sources = [version(reader, scheme), repr(reader.branches), *sorted(reader.view.lines("glossary"))]
+    sources = [version(reader, scheme), *sorted(reader.view.lines("glossary"))]
     key = hashlib.sha256("\n".join(sources).encode()).hexdigest()
-    return DemandTable(key, **cached_arrays(reader, f"{scheme}-table", key, lambda: _build(reader, scheme)))
+    return DemandTable(
+        key, **cached_arrays(reader, f"{scheme}-demands", f"{key} {reader.branches}", lambda: _build(reader, scheme))
+    )
 
 
 def _build(reader: Reader, scheme: str) -> Arrays:
     jobs, known = list(occupations(reader, scheme).values()), teachable(reader, scheme)
     stated = stated_needs(reader, scheme)
     needed = [known[iri] for iri in sorted({iri for own in stated for iri in own})]
-    tools = {concept.iri: tool_of(concept, reader.glossary) for concept in needed if concept.kind == "Technology"}
+    tools = {concept.iri: tool for concept in needed if (tool := tool_of(concept, reader.glossary))}
     skills = {tools[concept.iri].iri if concept.iri in tools else concept.iri: concept for concept in reversed(needed)}
     row_of = {iri: row for row, iri in enumerate(skills)}
     needs: list[dict[int, float]] = [

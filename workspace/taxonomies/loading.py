@@ -7,6 +7,7 @@ from pathlib import Path
 from ...embeddings.vectors import Progress
 from ...loaders.taxonomies.parts import SUPPLEMENT, Part, version_order
 from ...loaders.taxonomies.releases import read_release
+from ...loaders.taxonomies.schemes import CROSSWALK
 from ...store.draft import Draft
 from ...store.terms import PREFIXES, Iri, subject_of
 from ...store.validation import require_whole_nodes_conform
@@ -14,7 +15,7 @@ from ...store.view import View
 from ..derive.pipeline import Changes
 from ..merging import Tally
 from ..settings import Settings
-from .loose_ends import Concepts, count_concepts, note_lost, note_undefined
+from .loose_ends import Concepts, count_concepts, count_parts, note_lost, note_missing, note_undefined
 from .stored_parts import GRAPH, StoredPart, part_triples, stored_parts
 
 
@@ -55,7 +56,7 @@ class TaxonomyLoad:
             draft.change(part.graph, draft.lines(part.graph) if part.graph in stored else [], part.lines)
         self._progress("Storing taxonomies", len(differing), len(differing))
         known = {part.scheme for part in stored.values()}
-        fresh = {part.graph: part.lines for part in differing if part.scheme not in known or part.scheme == "crosswalk"}
+        fresh = {part.graph: part.lines for part in differing if part.scheme not in known or part.scheme == CROSSWALK}
         require_whole_nodes_conform(draft, fresh, self._progress)
         kept = {graph: part for graph, part in stored.items() if graph not in dropped}
         draft.replace(GRAPH, part_triples(kept | {graph: StoredPart.of(part) for graph, part in incoming.items()}))
@@ -64,15 +65,21 @@ class TaxonomyLoad:
     def _plan(self, view: View, tally: Tally) -> tuple[dict[str, Part], set[str]]:
         """The parts to store, by graph, and the graphs to remove."""
         stored = stored_parts(view)
-        afresh = {part.scheme for part in self._read} if self._replace else set()
-        kept = {graph: part for graph, part in stored.items() if part.scheme not in afresh}
+        afresh = (
+            {part.graph if part.scheme == CROSSWALK else part.scheme for part in self._read} if self._replace else set()
+        )
+        kept = {graph: part for graph, part in stored.items() if not afresh & {part.scheme, graph}}
         incoming = self._newest(kept, tally)
-        _trim_supplements(view, incoming, kept)
         dropped = stored.keys() - kept.keys() - incoming.keys()
         before: Concepts = defaultdict(set)
         for concept, graph in view.select("internal/defined_concepts"):
             before[graph.removeprefix(PREFIXES["graph"])].add(Iri(concept))
+        _trim_supplements(view, incoming, kept, before)
+        dropped -= incoming.keys()
         after = {graph: before[graph] for graph in kept} | {graph: part.defines for graph, part in incoming.items()}
+        count_parts(stored, incoming.values(), dropped, tally)
+        tally.notes += [note for part in self._read for note in part.notes]
+        note_missing({part.scheme for part in incoming.values()}, after.keys(), tally)
         count_concepts(before, after, {part.scheme for part in incoming.values()}, tally)
         note_undefined(incoming.values(), after, tally)
         note_lost(view, before, after, incoming.keys() | dropped, tally)
@@ -97,21 +104,21 @@ class TaxonomyLoad:
         return newest
 
 
-def _trim_supplements(view: View, incoming: dict[str, Part], kept: dict[str, StoredPart]) -> None:
+def _trim_supplements(view: View, incoming: dict[str, Part], kept: dict[str, StoredPart], before: Concepts) -> None:
+    """A supplement is replaced with its main part, is otherwise added to, and never repeats the main part."""
     for graph in sorted({*incoming, *kept}):
         main = graph.removesuffix(SUPPLEMENT)
         if main == graph or not incoming.keys() & {graph, main}:
             continue
-        if graph not in incoming:
-            lines = set(view.lines(graph))
-            defines = {
-                Iri(row.concept) for row in view.select("internal/defined_concepts") if row.graph.endswith(graph)
-            }
-            incoming[graph] = Part(graph, kept[graph].version, kept[graph].language, lines, defines)
+        part = incoming.get(graph) or Part(graph, kept[graph].version, kept[graph].language)
+        if graph in kept and not (graph in incoming and main in incoming):
+            brought = set(map(subject_of, part.lines))
+            part.lines |= {line for line in view.lines(graph) if subject_of(line) not in brought}
+            part.defines |= before[graph]
+        incoming[graph] = part
         if main in incoming:
             covered = set(map(subject_of, incoming[main].lines))
         else:
             covered = {Iri(row.subject) for row in view.select("internal/subjects", main)} if main in kept else set()
-        part = incoming[graph]
         part.lines = {line for line in part.lines if subject_of(line) not in covered}
         part.defines -= covered

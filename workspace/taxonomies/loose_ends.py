@@ -8,8 +8,28 @@ from ...loaders.taxonomies.schemes import CROSSWALK, SCHEMES, scheme_of
 from ...store.terms import PREFIXES, Iri, local_name
 from ...store.view import View
 from ..merging import Tally
+from .demand_table import subject_iri
+from .stored_parts import StoredPart
 
 SHOWN = 5
+NEEDED_FOR_FIT = {
+    "onet": {
+        "occupations": "Occupation Data",
+        "tasks": "Task Statements",
+        "knowledge": "Knowledge",
+        "content-model": "Content Model Reference",
+    },
+    "esco": {
+        "occupations": "occupations_*.csv",
+        "skills": "skills_*.csv",
+        "occupation-skills": "occupationSkillRelations",
+    },
+    "rome": {
+        "occupations": "referentiel_code_rome",
+        "skills": "referentiel_competence",
+        "occupation-skills": "liens_rome_referentiels",
+    },
+}
 Concepts = dict[str, set[Iri]]
 
 
@@ -20,6 +40,25 @@ def _of_scheme(concepts: Concepts, scheme: str = "") -> set[Iri]:
 def _some(names: Iterable[str]) -> str:
     ordered = sorted(names)
     return ", ".join(ordered[:SHOWN]) + (f" and {len(ordered) - SHOWN:,} more" if len(ordered) > SHOWN else "")
+
+
+def count_parts(
+    stored: dict[str, StoredPart], incoming: Iterable[Part], dropped: Collection[str], tally: Tally
+) -> None:
+    for part in incoming:
+        was = stored.get(part.graph)
+        action = "added" if not was else "unchanged" if was.digest == part.digest else "changed"
+        tally.counts["taxonomy parts", action] += 1
+        if was and was.version and not part.version and action == "changed":
+            tally.note(f"Files of no known version replace those of release {was.version}. `undo` takes that back.")
+    for graph in sorted(dropped):
+        tally.count("taxonomy parts", "removed", graph)
+
+
+def note_missing(schemes: Collection[str], graphs: Collection[str], tally: Tally) -> None:
+    for scheme in sorted(NEEDED_FOR_FIT.keys() & set(schemes)):
+        if missing := [file for part, file in NEEDED_FOR_FIT[scheme].items() if f"{scheme}/{part}" not in graphs]:
+            tally.note(f"The demands of {SCHEMES[scheme].label}'s occupations also need: {', '.join(missing)}.")
 
 
 def count_concepts(before: Concepts, after: Concepts, schemes: Collection[str], tally: Tally) -> None:
@@ -55,15 +94,18 @@ def note_lost(view: View, before: Concepts, after: Concepts, rewritten: Collecti
     if not lost:
         return
     labels = {row.concept: row.label for row in view.select("internal/concept_labels", concept=lost)}
+    labels |= {subject_iri(concept): label for concept, label in labels.items()}
     links: Counter[str] = Counter()
     affected: dict[str, set[str]] = defaultdict(set)
-    for concept, _, link, graph_iri in view.select("internal/links_of_concepts", concept=lost):
+    for concept, _, link, graph_iri in view.select(
+        "internal/links_of_concepts", concept=lost | set(map(subject_iri, lost))
+    ):
         graph, name = graph_iri.removeprefix(PREFIXES["graph"]), labels.get(concept, concept)
         if graph in rewritten:
             continue
         if graph in after:
             links[graph] += 1
-        elif link.startswith(PREFIXES["sssom"]):
+        elif graph == "decisions":
             affected["Decisions that lost their concept are kept, and have no effect"].add(name)
         elif local_name(link) == "follows":
             affected["Followed occupations that are gone have no scores any more"].add(name)

@@ -1,11 +1,13 @@
 """Finds an occupation by its code, its label or another of its titles, in any loaded language."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 
 from ...embeddings.phrases import name_key
 from ...errors import NotFoundError
+from ...loaders.columns import header_key
 from ...loaders.taxonomies.schemes import SCHEMES, scheme_of
 from ...store.terms import local_name
 from ..arrays import cached_json
@@ -15,6 +17,7 @@ from .targets import find_concept, occupation_target
 
 CODE, LABEL, OTHER_TITLE = range(3)
 SHOWN_CHOICES = 8
+BRACKET = re.compile(r" \([^()]*\)$")
 
 
 def title_key(title: str) -> str:
@@ -40,12 +43,15 @@ def _index(reader: Reader, scheme: str) -> dict[str, list[int]]:
             for row, concept in enumerate(occupations(reader, scheme, language).values()):
                 for code in {concept.code, concept.code.removesuffix(".00"), local_name(concept.iri)} - {""}:
                     found[code.casefold()][CODE].add(row)
-                for tier, titles in ((LABEL, [concept.label]), (OTHER_TITLE, concept.alt_labels)):
+                for tier, titles in (
+                    (LABEL, [concept.label]),
+                    (OTHER_TITLE, (BRACKET.sub("", concept.label), *concept.alt_labels)),
+                ):
                     for form in (form for title in titles for form in gendered_forms(title)):
                         found[title_key(form)][tier].add(row)
         return {key: [min(tiers), *sorted(tiers[min(tiers)])] for key, tiers in found.items()}
 
-    return cached_json(reader, f"{scheme}-names", version(reader, scheme), build)
+    return cached_json(reader, f"{scheme}-titles", version(reader, scheme), build)
 
 
 def find_occupation(reader: Reader, name: str, language: str) -> Target | None:
@@ -53,17 +59,19 @@ def find_occupation(reader: Reader, name: str, language: str) -> Target | None:
     if scheme_of(name):
         return occupation_target(reader, name, language)
     prefix, _, rest = name.partition(":")
-    searched, name = ([prefix.casefold()], rest.strip()) if prefix.casefold() in SCHEMES else (schemes(reader), name)
+    searched, name = (
+        ([header_key(prefix)], rest.strip()) if rest and header_key(prefix) in SCHEMES else (schemes(reader), name)
+    )
     matches = []
     for scheme in searched:
         index = _index(reader, scheme)
         if found := index.get(name.casefold()) or index.get(title_key(name)):
-            matches.append((found[0], len(found) > 2, scheme, found[1:]))
-            if found[0] != OTHER_TITLE and len(found) == 2:
+            matches.append((found[0], scheme, found[1:]))
+            if found[0] != OTHER_TITLE:
                 break
     if not matches:
         return None
-    *_, scheme, rows = min(matches, key=lambda match: match[:2])
+    _, scheme, rows = min(matches, key=lambda match: match[0])
     iris = list(occupations(reader, scheme))
     if len(rows) == 1:
         return occupation_target(reader, iris[rows[0]], language)

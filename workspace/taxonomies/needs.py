@@ -10,6 +10,7 @@ from .reading import Concept, concepts, occupations, values
 
 TEACHABLE = ("TaxonomySkill", "MacroSkill", "Knowledge", "Technology", "Task")
 OPTIONAL_WEIGHT = 0.5
+LONGEST_NAME = 4
 Needs = dict[Iri, float]
 
 
@@ -17,19 +18,28 @@ def teachable(reader: Reader, scheme: str, language: str = "en") -> dict[Iri, Co
     return concepts(reader, scheme, TEACHABLE, language)
 
 
-def tool_of(concept: Concept, glossary: Glossary) -> Skill:
-    """The glossary's entry, where the name ends in one ("The MathWorks MATLAB"), so that postings' supports serve."""
+def tool_of(concept: Concept, glossary: Glossary) -> Skill | None:
+    """The glossary's entry, where the name ends in one ("The MathWorks MATLAB"), so that postings' supports serve.
+
+    ROME words most of its software as phrases, which no course would name: those are no tools.
+    """
     words = concept.label.removesuffix(" software").split()
+    if concept.kind != "Technology" or (concept.scheme == "rome" and len(words) > LONGEST_NAME):
+        return None
     for name in (" ".join(words[start:]) for start in range(len(words))):
         entry = glossary.find(name)
         if entry and (entry.kind is Kind.TOOL or (entry.kind is Kind.SUBJECT and name.isupper())):
             return entry
-    return Skill(concept.iri, concept.label, Kind.TOOL)
+    return Skill(concept.iri, concept.label, Kind.TOOL) if concept.scheme != "rome" or len(words) == 1 else None
 
 
 def stated_needs(reader: Reader, scheme: str) -> list[Needs]:
-    """Per occupation. Of O*NET's long lists of technology, only what is in demand counts."""
-    known, attitudes = teachable(reader, scheme), values(reader, scheme, ct("attitude"))
+    """Per occupation. Of O*NET's long lists of technology, only what is in demand counts.
+
+    OccO's skills are O*NET's general ones, such as speaking, which tell no trade from another.
+    """
+    known = {} if scheme == "occo" else teachable(reader, scheme)
+    attitudes = values(reader, scheme, ct("attitude"))
     essential, optional = (values(reader, scheme, ct(name)) for name in ("essential", "optional"))
     found = []
     for occupation in occupations(reader, scheme):

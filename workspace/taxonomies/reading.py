@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from functools import wraps
-from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar, cast
+from typing import Any, Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from ...loaders.taxonomies.schemes import SCHEMES
 from ...store.terms import PREFIXES, Iri, ct, local_name
@@ -45,10 +45,16 @@ class Rating(NamedTuple):
     level: float | None
 
 
+def _call(
+    reader: Reader, read: Callable[..., Any], arguments: tuple[Any, ...], named: tuple[tuple[str, Any], ...]
+) -> Any:
+    return read(reader, *arguments, **dict(named))
+
+
 def remembered(read: Callable[Concatenate[Reader, P], T]) -> Callable[Concatenate[Reader, P], T]:
     @wraps(read)
     def recall(reader: Reader, /, *arguments: P.args, **named: P.kwargs) -> T:
-        return reader.once(read, *cast(Any, arguments), *cast(Any, named).values())
+        return reader.once(_call, read, arguments, tuple(named.items()))
 
     return recall
 

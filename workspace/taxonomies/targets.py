@@ -2,6 +2,7 @@
 
 import math
 
+from ...embeddings.vectors import DEFAULT_ENCODER
 from ...loaders.taxonomies.schemes import SCHEMES, scheme_of
 from ...store.terms import Iri, ct, keys_of, local_name, mint
 from ..demands import Demand
@@ -92,13 +93,19 @@ def source_notes(reader: Reader, target: Target, occupation: Iri) -> list[str]:
     borrowed = (
         [f"It lists no skills of its own, so those of its {others:,} closest relatives are pooled."] if others else []
     )
-    return [f"{target.label} is {target.code} in {SCHEMES[scheme].label}.", *borrowed, *language_notes(reader, scheme)]
+    return [f"{target.label} is {target.code} in {SCHEMES[scheme].label}.", *borrowed, *scheme_notes(reader, scheme)]
 
 
-def language_notes(reader: Reader, scheme: str) -> list[str]:
-    if reader.settings.encoder != "default" or "en" in languages(reader, scheme):
-        return []
-    return [
-        f"{SCHEMES[scheme].label} is not in English here, and the default encoder reads only English well. Switch with: "
-        "competrace load --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    ]
+def scheme_notes(reader: Reader, scheme: str) -> list[str]:
+    """What makes a whole taxonomy's figures weak in this workspace."""
+    name, table, notes = SCHEMES[scheme].label, demand_table(reader, scheme), []
+    if len(table.vectors) == len(table.occupations):
+        notes.append(
+            f"What is loaded of {name} gives its occupations no skills of their trade, so fit rests on their descriptions."
+        )
+    if reader.settings.encoder == DEFAULT_ENCODER and ENGLISH not in languages(reader, scheme):
+        notes.append(
+            f"{name} is not in English here, and the default encoder reads only English well. Switch with: "
+            "competrace load --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+        )
+    return notes

@@ -13,7 +13,7 @@ from ....workspace.reader import Target
 from ....workspace.taxonomies import browsing, reading, stored_parts
 from ....workspace.taxonomies.browsing import Entry
 from ....workspace.taxonomies.careers import ORDERS, career_finder, career_scheme, careers_answer
-from ....workspace.taxonomies.targets import language_notes, occupation_target, target_iri
+from ....workspace.taxonomies.targets import occupation_target, scheme_notes, target_iri
 from .. import subjects, taxonomies
 from ..addresses import page_of, resource_at
 from ..formats import answer_rdf_if_wanted, as_file, wanted_file
@@ -116,7 +116,11 @@ def careers(who: str) -> ResponseReturnValue:
         "careers.html",
         person=person,
         scheme=scheme,
-        choices=[name for name in reading.schemes(reader) if career_scheme(reader, name) == name],
+        choices=[
+            name
+            for name in reading.schemes(reader)
+            if reading.occupations(reader, name) and career_scheme(reader, name) == name
+        ],
         has_zones=finder.zones.any(),
         order=order,
         zone=zone,
@@ -124,6 +128,6 @@ def careers(who: str) -> ResponseReturnValue:
         careers=page,
         courses=finder.leading_courses(person.standing, [career.occupation for _, career, _ in page.rows]),
         regulated=reading.values(reader, scheme, ct("regulated")),
-        notes=language_notes(reader, scheme),
+        notes=scheme_notes(reader, scheme),
         target_iri=target_iri,
     )
