@@ -148,7 +148,7 @@ def test_loading_the_same_releases_again_changes_nothing(careers, tmp_path):
 def test_a_newer_release_replaces_per_language_and_file_and_says_what_was_lost(careers, tmp_path):
     careers.follow("midwife")
     careers.curation.support(
-        "NURS 320", "Subject matter of midwife", "none", reason="Too general.", target="midwife", reviewer="curator"
+        "NURS 320", "Subject matter of midwife", "no", reason="Too general.", target="midwife", reviewer="curator"
     )
     newer = {
         "occupations_en": [
