@@ -1,7 +1,6 @@
 """The writer's private copy of the store, which takes only differences and remembers what they touched."""
 
-import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Literal, TypeVar
@@ -10,12 +9,12 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 
 from .foresight import Foresight
 from .named_queries import source
-from .terms import BASE, PREFIXES, Iri, graph_iri, states_type, subject_of
+from .shapes import only_refigured
+from .terms import Iri, graph_iri, states_type, subject_of
 from .view import Record, View
 
 BULK_FROM = 5000
 WHOLE_UP_TO = 600_000
-DOUBLE = f'"^^<{PREFIXES["xsd"]}double> .'
 T = TypeVar("T")
 
 
@@ -103,7 +102,7 @@ class Draft(View):
             for subject, lines in by_subject.items():
                 self.whole[subject] += lines
         subjects = {*map(Iri, by_subject), *map(subject_of, removed)}
-        self.touched[graph] |= subjects - _between_extremes(removed, added)
+        self.touched[graph] |= subjects - only_refigured(removed, added)
         self.untyped.update(subject_of(line) for line in removed if states_type(line))
         return subjects
 
@@ -112,27 +111,3 @@ class Draft(View):
             return answer
         self.settle(graph)
         return super()._run(text, graph)
-
-
-def _between_extremes(removed: set[str], added: set[str]) -> set[str]:
-    """The records in which figures only took new values, and none the least or the greatest of its kind.
-
-    Shapes hold a figure only to a range, so these conform if the records with the extremes do.
-    """
-    if not removed:
-        return set()
-    balance, otherwise = Counter[tuple[str, str]](), set[str]()
-    figures: dict[tuple[str, str], list[tuple[float, str]]] = defaultdict(list)
-    for sign, lines in ((-1, removed), (1, added)):
-        for line in lines:
-            subject, predicate, value = line.split(" ", 2)
-            is_figure = value.endswith(DOUBLE) and subject.startswith(f"<{BASE}/id/")
-            if not is_figure or not math.isfinite(figure := float(value[1 : -len(DOUBLE)])):
-                otherwise.add(subject)
-                continue
-            balance[subject, predicate] += sign
-            if sign > 0:
-                figures[subject.split("/")[5], predicate].append((figure, subject))
-    otherwise.update(subject for (subject, _), difference in balance.items() if difference)
-    otherwise.update(extreme(values)[1] for values in figures.values() for extreme in (min, max))
-    return {subject[1:-1] for subject, _ in balance if subject not in otherwise}
