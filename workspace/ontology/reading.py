@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from ...embeddings.backbone import Branch, Node
 from ...embeddings.glossary import Glossary, Kind, Skill
-from ...store.terms import Iri, ct
-from ...store.view import View
+from ...store.terms import Iri, ct, local_name
+from ...store.view import Record, View
 
 KINDS = {ct(kind): kind for kind in Kind}
 
@@ -21,9 +21,17 @@ class BackboneClass(NamedTuple):
     examples: tuple[str, ...]
 
 
+def _records(view: View, graph: str) -> dict[Iri, Record]:
+    """Without the engineer's own properties, one of which may also be called "example" or "definition"."""
+    found: dict[Iri, Record] = {}
+    for subject, predicate, value in view.select("internal/scored_statements", graph):
+        found.setdefault(Iri(subject), Record()).setdefault(local_name(predicate), []).append(value)
+    return dict(sorted(found.items()))
+
+
 def backbone_classes(view: View) -> dict[Iri, BackboneClass]:
     """In the order of their IRIs, with the groups and categories that are still empty."""
-    records = {iri: record for iri, record in view.records("backbone").items() if "definition" in record}
+    records = {iri: record for iri, record in _records(view, "backbone").items() if "definition" in record}
     found: dict[Iri, BackboneClass] = {}
     above = {ct("Competency")}
     for level in (1, 2, 3):
@@ -65,6 +73,6 @@ def read_glossary(view: View) -> Glossary:
             record.all("broader"),
             present.get(record.iri("inDomain"), record.one("inDomain")),
         )
-        for iri, record in view.records("glossary").items()
+        for iri, record in _records(view, "glossary").items()
         if (kind := next(filter(None, map(KINDS.get, map(Iri, record.all("type")))), None))
     )
