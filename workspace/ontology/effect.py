@@ -21,6 +21,7 @@ SMALLEST_CHANGE = 1e-9
 
 
 class Place(NamedTuple):
+    target: str
     rank: int
     fit: float
     student: str
@@ -49,8 +50,9 @@ class Positions:
                 (-float(row.fit), who[row.student].id, reader.institutions[who[row.student].institution], row.student)
                 for row in reader.view.select("internal/fits", "scores", target=target.iri)
             ]
+            name = f"{target.label} ({target.code})" if target.posting or target.occupation else target.label
             for rank, (fit, identifier, institution, iri) in enumerate(sorted(fits), 1):
-                self.students[target.label, iri] = Place(rank, -fit, identifier, who[iri].programme, institution)
+                self.students[target.iri, iri] = Place(name, rank, -fit, identifier, who[iri].programme, institution)
 
 
 @dataclass
@@ -134,11 +136,11 @@ def _moved_courses(before: Positions, after: Positions, present: dict[Iri, Iri])
 
 
 def _moved_students(before: Positions, after: Positions) -> list[Sequence[Any]]:
-    pairs = [(before.students[key], new, *key) for key, new in after.students.items() if key in before.students]
+    pairs = [(before.students[key], new, key[1]) for key, new in after.students.items() if key in before.students]
     pairs.sort(key=lambda pair: (-abs(pair[0].rank - pair[1].rank), -abs(pair[0].fit - pair[1].fit), pair[1:]))
     return [
-        (target, new.student, new.programme, old.rank, new.rank, old.fit, new.fit, new.institution, iri)
-        for old, new, target, iri in pairs
+        (new.target, new.student, new.programme, old.rank, new.rank, old.fit, new.fit, new.institution, iri)
+        for old, new, iri in pairs
         if old.rank != new.rank or abs(old.fit - new.fit) > SMALLEST_CHANGE
     ]
 
