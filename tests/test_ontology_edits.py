@@ -10,13 +10,14 @@ from commands import json_rows, refusal, run
 from competrace.embeddings.onnx_encoder import OnnxEncoder
 from competrace.errors import InputError, ShapeError
 from competrace.loaders import ontology
+from competrace.store.shapes import only_refigured
 from competrace.store.terms import ct, describe, subject_of
 from competrace.workspace.derive.pipeline import Changes
-from competrace.workspace.ontology import watching
 from competrace.workspace.ontology.amending import Amendment, amend_backbone, class_iri
+from competrace.workspace.ontology.preparing import prepare
 from competrace.workspace.ontology.watching import saves
 from contents import by, counts, fits, quads
-from protege import NO_COMPUTING, add, change, drop, edited, move, rename
+from protege import NO_COMPUTING, add, change, drop, edited, move, rename, saved
 from small_college import TRANSCRIPT_HEADER, files
 
 COMMENT = add(':Physics rdfs:comment "Mine."')
@@ -84,7 +85,7 @@ def test_what_the_watcher_read_ahead_never_outlasts_another_commit(college, tmp_
     watched = filter(any, saves(college, [path]))
     assert next(watched).effect.axioms == []
     for update in (NO_COMPUTING, move(":Mathematics", ":TeachingSkills")):
-        list(watching._preparing(college))
+        list(prepare(college))
         if update != NO_COMPUTING:
             college.load(**files(tmp_path, transcripts=TRANSCRIPT_HEADER + "S3,Art,2024 Fall,STAT 301,,3,A\n"))
         edit_of(college, tmp_path, update)
@@ -140,38 +141,104 @@ def test_an_ontology_can_be_loaded_with_the_first_records(workspace, tmp_path):
     assert workspace.courses()[0]["domain"] not in (None, "Computers and Electronics")
 
 
+def amend(workspace, *amendments, remove=()):
+    def edit(draft):
+        amend_backbone(draft, amendments, changes := Changes(), remove)
+        return changes
+
+    workspace.commit(lambda: "amended", edit=edit)
+
+
 def test_an_amendment_keeps_the_engineers_annotations_and_passes_the_same_checks(college, tmp_path):
-    def amend(*amendments):
-        def edit(draft):
-            amend_backbone(draft, amendments, changes := Changes())
-            return changes
-
-        college.commit(lambda: "amended", edit=edit)
-
     college.load(ontology=edit_of(college, tmp_path, COMMENT, add(':Physics rdfs:label "Physique"@fr')))
     group, physics = class_iri("Lab skills"), class_iri("Physics")
     with pytest.raises(InputError, match=r'"Lab skills" .* has no definition'):
-        amend(Amendment(group, class_iri("Business Work"), "Lab skills"))
+        amend(college, Amendment(group, class_iri("Business Work"), "Lab skills"))
     amend(
-        Amendment(group, class_iri("Business Work"), "Lab skills", "Bench work."), Amendment(physics, group, "Forces")
+        college,
+        Amendment(group, class_iri("Business Work"), "Lab skills", "Bench work."),
+        Amendment(physics, group, "Forces"),
     )
     assert [node.label for node in college.reader().branches[physics]] == ["Forces", "Lab skills", "Business Work"]
-    os.utime(stale := tmp_path / "edit.ttl", (0, 0))
+    os.utime(stale := edit_of(college, tmp_path, NO_COMPUTING), (0, 0))
     assert "it is older than commit 3 (amended)" in next(filter(any, saves(college, [stale]))).problem
-    assert "Commit 3 (amended) changed the ontology" in " ".join(college.load(ontology=stale, dry_run=True).notes)
     assert b'"Mine."' in college.ontology.export() and b'"Physique"@fr' in college.ontology.export()
 
 
+def test_a_file_from_before_a_reviewed_change_keeps_it_or_is_refused(college, tmp_path):
+    def load(export, *updates):
+        return college.load(ontology=edited(tmp_path / "edit.ttl", export, *updates))
+
+    def group_of(name):
+        return college.reader().branches[class_iri(name)].group.label
+
+    stale, group = college.ontology.export(), class_iri("Lab skills")
+    amend(
+        college,
+        Amendment(group, class_iri("Business Work"), "Lab skills", "Bench work."),
+        Amendment(class_iri("Physics"), group),
+    )
+    between = college.ontology.export()
+    amend(college, Amendment(class_iri("Biology"), group), remove=[class_iri("Geography")])
+    fresh = saved(edited(tmp_path / "fresh.ttl", college.ontology.export()), "turtle").read_bytes()
+    assert not load(stale).committed and not load(between).committed
+    for name, update in {
+        "Physics": move(":Physics", ":TeachingSkills"),
+        "Biology": drop(":Biology"),
+        "Geography": add(':Geography rdfs:comment "Mine."'),
+        "Business Work": rename(":BusinessWork", ":Trade"),
+    }.items():
+        with pytest.raises(InputError, match=f'before `backbone apply`, and both changed "{name}"'):
+            load(stale, update)
+    assert "the reviewed changes that it lacks are kept" in " ".join(load(stale, COMMENT).notes)
+    assert (group_of("Physics"), group_of("Biology")) == ("Lab skills", "Lab skills")
+    assert b'"Mine."' in college.ontology.export() and b"backbone:Geography" not in college.ontology.export()
+    load(fresh, move(":Physics", ":TeachingSkills"))
+    assert (group_of("Physics"), group_of("Biology")) == ("Teaching Skills", "Lab skills")
+
+
+def test_an_own_property_with_the_name_of_a_scored_one_is_not_scored(college, tmp_path):
+    before = college.reader()
+    mine = 'ex:label "A" ; ex:definition "A" ; ex:example "A" ; ex:prefLabel "A" ; ex:altLabel "A" ; ex:topic "A"'
+    paths = [
+        edited(tmp_path / "backbone.ttl", college.ontology.export(), add(f":Physics {mine}")),
+        edited(tmp_path / "glossary.ttl", college.ontology.export(glossary=True), add(f"skill:sql {mine}")),
+    ]
+    assert college.load(ontology=paths).committed
+    assert college.reader().branches == before.branches
+    assert college.reader().glossary.entries == before.glossary.entries
+
+
+def test_a_followed_posting_is_told_from_the_job_type_of_its_name(college, tmp_path):
+    college.follow("P1")
+    effect = college.ontology.apply(edit_of(college, tmp_path, NO_COMPUTING))
+    assert {row["target"]: row["fit_after"] for row in effect.students if row["student"] == "S1"}.items() >= {
+        "Data Analyst": fits(college)["S1"],
+        "Data Analyst (P1)": fits(college, "P1")["S1"],
+    }.items()
+
+
 @pytest.mark.parametrize("wrong", [1.5, -0.5])
-def test_one_figure_out_of_range_is_found_among_many_that_change(college, wrong):
+def test_a_figure_out_of_range_is_found_though_a_worse_one_is_mended(college, wrong):
     def edit(draft):
-        old = [line for line in draft.lines("scores") if f"<{ct('fit')}>" in line]
-        values = [0.25, 0.75, wrong, *[0.5] * len(old)]
-        draft.change("scores", old, [describe(subject_of(line), fit=value)[0] for line, value in zip(old, values)])
+        for values in ([wrong, 9.0, -9.0], [wrong, 0.5, 0.5]):
+            old = sorted(line for line in draft.lines("scores") if f"<{ct('fit')}>" in line)[:3]
+            draft.change("scores", old, [describe(subject_of(line), fit=value)[0] for line, value in zip(old, values)])
         return Changes()
 
     with pytest.raises(ShapeError, match="Fit lies from 0 to 1"):
         college.commit(lambda: "wrong", edit=edit)
+
+
+def test_validation_passes_over_only_the_doubles_that_no_shape_tells_apart():
+    def is_passed_over(name, old, *new):
+        before, after = (set(describe("urn:a", **{name: values})) for values in (old, new))
+        return only_refigured(before, after) == {"urn:a"}
+
+    assert is_passed_over("fit", 0.5, 0.25) and is_passed_over("tacs", 3.0, 70.0)
+    assert not is_passed_over("fit", 0.5, 0.25, 0.75)
+    assert not is_passed_over("amount", 0.5, -0.5)
+    assert not is_passed_over("oa_start", 1.0, 2.0) and not is_passed_over("oa_end", 2.0, 1.0)
 
 
 def test_the_documented_commands_and_python_run(college, tmp_path, monkeypatch, capsys):

@@ -14,6 +14,7 @@ from ...loaders.owl.names import CT, OWL, RDF, RDFS, SKOS
 from ...store.draft import Draft
 from ...store.terms import PREFIXES, Iri
 from ..derive.pipeline import Changes
+from .catching_up import marked, record_amendment
 from .documents import Documents
 from .revision import Revision
 
@@ -37,7 +38,7 @@ def class_iri(label: str) -> Iri:
 
 def amend_backbone(
     draft: Draft, amendments: Iterable[Amendment], changes: Changes, remove: Collection[str] = ()
-) -> Revision:
+) -> None:
     """Call within a commit. As in Protégé, removing a class removes every axiom that names it."""
     documents = Documents(draft)
     old = documents.get("backbone")
@@ -48,10 +49,13 @@ def amend_backbone(
         replaced |= stale
     replaced -= axioms
     kept = (axiom for axiom in axioms if axiom.base not in replaced and set(remove).isdisjoint(names_in(axiom)))
-    revision = Revision(documents, {"backbone": Document(kept)}, "The change to the backbone")
+    new = Document(kept)
+    if new.axioms == old.axioms:
+        return
+    revision = Revision(documents, {"backbone": marked(old, new)}, "The change to the backbone")
     revision.check()
     revision.write(draft, changes)
-    return revision
+    record_amendment(draft, old, revision.new["backbone"])
 
 
 def _restated(document: Document, amendment: Amendment) -> tuple[set[Axiom], set[Axiom]]:

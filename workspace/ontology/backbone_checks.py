@@ -2,29 +2,13 @@
 
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 from ...loaders.owl.document import Document
 from ...loaders.owl.names import CT, OWL, RDFS, SKOS
-from ...store.terms import Iri, local_name
+from ...store.terms import Iri
 from .structure import DOMAIN_LEVEL, LEVELS, Tree, cycle_through, reachable
-
-SHOWN_NAMES = 6
-
-
-def named(document: Document, name: str) -> str:
-    label, short = document.label(name), local_name(name)
-    return f'"{label}"' if label == short else f'"{label}" ({short})'
-
-
-def listed(document: Document, names: Iterable[str], joint: str = " and ") -> str:
-    return joint.join(named(document, name) for name in names)
-
-
-def some_of(texts: Sequence[str], joint: str = ", ") -> str:
-    return joint.join(texts[:SHOWN_NAMES]) + (
-        f"{joint}and {len(texts) - SHOWN_NAMES:,} more" if texts[SHOWN_NAMES:] else ""
-    )
+from .wording import listed, named, some_of
 
 
 def text_problems(document: Document, name: Iri, labelling: tuple[Iri, Iri], called: str) -> Iterator[str]:

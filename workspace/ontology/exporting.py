@@ -9,7 +9,7 @@ from ...loaders.owl.document import Document
 from ...loaders.owl.names import CT, OWL, RDF, RDFS, SKOS
 from ...store.terms import BASE, PREFIXES, Iri, local_name
 from .documents import Documents, Part
-from .structure import KINDS, Tree
+from .structure import KINDS, Tree, present_names
 
 SYNTAXES = {"turtle": RdfFormat.TURTLE, "rdfxml": RdfFormat.RDF_XML}
 OFFERED = {
@@ -50,7 +50,7 @@ def _domain_stubs(backbone: Document, glossary: Document) -> set[Axiom]:
     """So that Protégé shows each entry's domain by its label, and offers the others."""
     stated = {domain for name in glossary.about for domain in glossary.links(name, CT.inDomain)}
     domains = Tree(backbone).domains
-    present = {former: name for name in domains for former in backbone.links(name, CT.formerIri)}
+    present = present_names(backbone, domains)
     labels = {name: backbone.label(present.get(name, name)) for name in (*stated, *domains)}
     return {
         axiom

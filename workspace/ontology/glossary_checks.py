@@ -9,8 +9,9 @@ from ...embeddings.phrases import name_key
 from ...loaders.owl.document import Document
 from ...loaders.owl.names import CT, RDF, RDFS, SKOS
 from ...store.terms import Iri, local_name
-from .backbone_checks import listed, named, text_problems
+from .backbone_checks import text_problems
 from .structure import KINDS, cycle_through, entries_of
+from .wording import listed, named
 
 
 def glossary_problems(document: Document, before: Document, domains: Collection[Iri]) -> Iterator[str]:

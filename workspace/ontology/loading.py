@@ -15,6 +15,7 @@ from ..folder import Folder
 from ..merging import Tally
 from ..reader import Reader
 from ..settings import Settings
+from .catching_up import KEPT, caught_up
 from .documents import Documents
 from .effect import Effect, Positions, effect_of
 from .revision import Revision
@@ -103,16 +104,15 @@ class OntologyLoad:
         self.effect = effect_of(self.revision, Positions(before), Positions(before and after), after.view)
 
     def _revise(self, view: View, tally: Tally) -> None:
-        documents, notes = Documents(view), list[str]()
-        self.revision = Revision(documents, sort_into_parts(self.read, documents, notes), self._source)
+        documents, notes, source = Documents(view), list[str](), self._source
+        given = sort_into_parts(self.read, documents, notes)
+        if as_saved := given.get("backbone"):
+            given["backbone"] = caught_up(as_saved, documents.get("backbone"), view, source)
+        if is_behind := given.get("backbone") is not as_saved:
+            source += ", with the reviewed changes that were applied since its export,"
+        self.revision = Revision(documents, given, source)
         self.revision.check(self._workspace.progress)
-        notes += [
-            f"Commit {edit.commit} ({edit.change}) changed the ontology without a file. If this file was exported "
-            "before then, it takes that change back: look at the axioms removed."
-            for edit in view.select("internal/last_ontology_edit", "provenance")
-            if not edit.file
-        ]
-        self.revision.notes += notes if self.revision.new else []
+        self.revision.notes += (notes if self.revision.new else []) + [KEPT] * is_behind
         for part, count in self.revision.unchanged.items():
             tally.counts[f"{part} axioms", "unchanged"] = count
         for part, action, axiom in self.revision.axioms:

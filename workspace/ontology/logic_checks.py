@@ -11,8 +11,8 @@ from ...loaders.owl.hermit import reason
 from ...loaders.owl.names import CT, OWL, RDF, RDFS, SKOS
 from ...loaders.owl.phrasing import phrase
 from ...store.terms import BASE, Iri, local_name
-from .backbone_checks import listed, named
 from .structure import KINDS, Tree, reachable
+from .wording import listed, named
 
 SHOWN_AXIOMS = 8
 SKILL_TERMS = {*KINDS, CT.Skill, SKOS.Concept, SKOS.broader}

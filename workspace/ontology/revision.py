@@ -13,12 +13,13 @@ from ...loaders.owl.phrasing import phrase
 from ...store.draft import Draft
 from ...store.terms import Iri
 from ..derive.pipeline import Changes
-from .backbone_checks import backbone_notes, backbone_problems, named, some_of
+from .backbone_checks import backbone_notes, backbone_problems
 from .documents import PARTS, Documents, Part
 from .glossary_checks import glossary_problems
 from .installing import install
 from .logic_checks import Logic, term_problems
-from .structure import Tree, entries_of
+from .structure import Tree, entries_of, present_names
+from .wording import named, some_of
 
 SHOWN_PROBLEMS = 12
 NO_JAVA = "Java was not found, so HermiT did not check your own axioms for consistency. Install Java, or set JAVA_HOME."
@@ -47,13 +48,13 @@ def _scored(part: Part, document: Document) -> set[Iri]:
 def _with_renamings(part: Part, old: Document, new: Document) -> Document:
     """A new IRI with the label or the definition of one that has gone is that one renamed. This is remembered."""
     before, after = _scored(part, old), _scored(part, new)
-    renamed = {former: name for name in new.about for former in new.links(name, CT.formerIri)}
+    renamed = present_names(new, new.about)
     for key in (lambda own, name: own.label(name).casefold(), lambda own, name: own.text(name, SKOS.definition)):
         fresh = {key(new, name): name for name in sorted(after.difference(before, renamed.values()))}
         for former in sorted(before.difference(after, renamed)):
             if key(old, former) and (name := fresh.pop(key(old, former), None)):
                 renamed[former] = name
-    earlier = {former: renamed.get(name, name) for name in before for former in old.links(name, CT.formerIri)}
+    earlier = {former: renamed.get(name, name) for former, name in present_names(old, before).items()}
     axioms = {axiom for axiom in new.axioms if axiom.predicate != CT.formerIri}
     for former, name in (earlier | renamed).items():
         if name in after and former not in after:
@@ -95,7 +96,7 @@ class Revision:
         found = []
         for part, new in self.new.items():
             old, after = self.old[part], _scored(part, new)
-            present = {former: name for name in after for former in new.links(name, CT.formerIri)}
+            present = present_names(new, after)
             for name in sorted(_scored(part, old)):
                 if name in present:
                     change = f"renamed to {named(new, present[name])}"
@@ -142,7 +143,7 @@ class Revision:
             else:
                 backbone = self._after("backbone")
                 domains = Tree(backbone).domains
-                known = {*domains, *(former for name in domains for former in backbone.links(name, CT.formerIri))}
+                known = {*domains, *present_names(backbone, domains)}
                 yield from glossary_problems(new, self.old[part], known)
 
     def _logical_problems(self, progress: Progress) -> list[str]:

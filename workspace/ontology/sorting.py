@@ -7,10 +7,10 @@ from ...loaders.owl.document import DECLARING, Document
 from ...loaders.owl.imports import UNNAMED, OntologyFile
 from ...loaders.owl.names import CT, OWL, RDF, RDFS, RESERVED, SKOS, OntologyError
 from ...store.terms import BASE, PREFIXES, Iri
-from .backbone_checks import named
 from .documents import GLOSSARY, Documents, Part, built_in_files
 from .exporting import term_axioms
 from .structure import Tree, entries_of
+from .wording import named
 
 BACKBONE = Iri(f"{BASE}/backbone")
 FROM_AN_EXPORT = "Start from `competrace backbone export`, or import that file. Nothing was changed."

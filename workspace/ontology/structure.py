@@ -34,6 +34,11 @@ def cycle_through(name: Iri, step: Callable[[Iri], Iterable[Iri]]) -> list[Iri]:
     return cycle[:1] + cycle[:0:-1]
 
 
+def present_names(document: Document, names: Iterable[Iri]) -> dict[Iri, Iri]:
+    """These names, by each IRI that they once had."""
+    return {former: name for name in names for former in document.links(name, CT.formerIri)}
+
+
 class Tree:
     """`before` holds the classes of the backbone that this one replaces."""
 

@@ -4,24 +4,16 @@ import time
 import traceback
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from importlib import import_module
-from itertools import islice, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import CompetraceError, WorkspaceError
 from ...loaders.owl.imports import CATALOGUE
-from ...store.foresight import Foresight
-from ...store.terms import Iri
-from ..demands import demands_of
-from ..derive.scores import STUDENTS_PER_BATCH
 from ..folder import Folder
-from ..linking import find_links
-from ..reader import Reader
-from ..sources import stored_transcripts
-from .documents import PARTS, Documents
 from .effect import Effect
 from .loading import OntologyLoad
+from .preparing import prepare
 
 POLL_SECONDS = 0.05
 STILL_SECONDS = 0.2
@@ -77,25 +69,8 @@ def _chores(workspace: Folder) -> Iterator[object]:
         with suppress(CompetraceError, OSError):
             if (current := workspace.generations.current()) != prepared:
                 prepared, workspace.generations.foresight = current, None
-                yield from takewhile(lambda _: workspace.generations.current() == current, _preparing(workspace))
+                yield from takewhile(lambda _: workspace.generations.current() == current, prepare(workspace))
         yield time.sleep(POLL_SECONDS)
-
-
-def _preparing(workspace: Folder) -> Iterator[object]:
-    view = workspace.generations.foresight = Foresight(workspace.reader().view)
-    reader = Reader(view, workspace.folder)
-    students = sorted(Iri(row.student) for row in view.select("internal/students", "transcripts"))[:STUDENTS_PER_BATCH]
-    yield stored_transcripts(view, students)
-    yield view.construct("internal/score_lines", "scores", student=students)
-    yield view.records("postings")
-    for graph in ("courses", "market", "relevance", "supports", "glossary"):
-        yield view.lines(graph)
-    yield [demands_of(reader, target) for target in reader.followed], reader.topics
-    yield list(
-        find_links(reader, set(map(Iri, islice(reader.glossary.entries, 1))), list(reader.all_courses().values()))
-    )
-    yield [Documents(view).get(part).about for part in PARTS]
-    yield import_module("onnxruntime"), import_module("shifty")
 
 
 def _beside(paths: Iterable[Path]) -> Iterator[Path]:
