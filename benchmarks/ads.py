@@ -46,7 +46,7 @@ def city(report: Report, workspace: Path) -> None:
 
 def pasting(report: Report, workspace: Workspace) -> None:
     """From sending the form to the ranked page, and on to the first trace."""
-    texts = [posting.text for posting in stored_postings(workspace.reader().view).values()]
+    texts = [posting.text for posting in stored_postings(workspace.reader().view).values() if posting.text]
     app = create_app(workspace)
     client, seconds = app.test_client(), []
     token = re.findall(r'name="token" value="([^"]+)"', client.get("/ads").text)[0]
