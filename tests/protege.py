@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+from competrace import Workspace
 from competrace.store.terms import PREFIXES
 from pyoxigraph import DefaultGraph, RdfFormat, Store
 
@@ -40,6 +41,12 @@ def owl_api(*words):
         answer.append(line.rstrip("\n"))
     assert line and not any(said.startswith("ERROR") for said in answer), answer
     return answer
+
+
+@cache
+def built_in(*, glossary=False):
+    """What a workspace exports until it is edited."""
+    return Workspace(Path(__file__).parent / "no-workspace").ontology.export(glossary=glossary)
 
 
 def saved(path, syntax, name=None):

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import shutil
+from itertools import product
 
 import pytest
 from commands import json_rows, refusal, run
@@ -17,37 +18,40 @@ from competrace.workspace.ontology.amending import Amendment, amend_backbone, cl
 from competrace.workspace.ontology.preparing import prepare
 from competrace.workspace.ontology.watching import saves
 from contents import by, counts, fits, quads
-from protege import NO_COMPUTING, add, change, drop, edited, move, rename, saved
+from protege import NO_COMPUTING, add, built_in, change, drop, edited, move, rename, saved
 from small_college import TRANSCRIPT_HEADER, files
 
 COMMENT = add(':Physics rdfs:comment "Mine."')
 
 
 def edit_of(workspace, folder, *updates, glossary=False):
-    return edited(folder / "edit.ttl", workspace.ontology.export(glossary=glossary), *updates)
+    return edited(folder / "edit.ttl", built_in(glossary=True) if glossary else workspace.ontology.export(), *updates)
 
 
-def test_a_diff_foretells_the_load_and_undo_takes_it_back(example, tmp_path):
-    path = edit_of(example, tmp_path, NO_COMPUTING, move(":Mathematics", ":TeachingSkills"))
-    generation, courses, ranks = example.generations.current(), example.courses(), example.rank("data scientist")
-    rows = json_rows(example, "backbone", "diff", path)
-    assert example.generations.current() == generation
+def test_a_diff_foretells_the_load_and_undo_takes_it_back(college, tmp_path):
+    taken = product(["CS 101", "CS 310", "CS 340", "STAT 301"], ["A", "B+", "B-", "C"])
+    transcripts = "".join(f"T{number},,2024 Fall,{code},,3,{grade}\n" for number, (code, grade) in enumerate(taken))
+    college.load(**files(tmp_path, transcripts=TRANSCRIPT_HEADER + transcripts))
+    path = edit_of(college, tmp_path, NO_COMPUTING, move(":Mathematics", ":TeachingSkills"))
+    generation, courses, ranks = college.generations.current(), college.courses(), college.rank("data analyst")
+    rows = json_rows(college, "backbone", "diff", path)
+    assert college.generations.current() == generation
     assert {row["action"]: row["axiom"] for row in rows if row["action"] == "added"} == {
         "added": "Mathematics SubClassOf 'Teaching Skills'"
     }
-    assert "Students whose rank moves" in run(example, "load", "--ontology", path).stdout
+    assert "Students whose rank moves" in run(college, "load", "--ontology", path).stdout
     moved = {
         old["course"]
-        for old, new in zip(courses, example.courses())
+        for old, new in zip(courses, college.courses())
         if old["group"] != new["group"] or old["domain"] != new["domain"]
     }
     assert moved and moved == {row["course"] for row in rows if row["kind"] == "courses"}
-    before, after = by("student", ranks), by("student", example.rank("data scientist"))
+    before, after = by("student", ranks), by("student", college.rank("data analyst"))
     students = [row for row in rows if row["kind"] == "students"]
     assert {
         (own["student"], own["rank_before"], own["rank_after"], own["fit_after"])
         for own in students
-        if own["target"] == "Data Scientist"
+        if own["target"] == "Data Analyst"
     } >= {
         (name, before[name]["rank"], row["rank"], row["fit"])
         for name, row in after.items()
@@ -55,9 +59,9 @@ def test_a_diff_foretells_the_load_and_undo_takes_it_back(example, tmp_path):
     }
     sizes = [abs(row["rank_before"] - row["rank_after"]) for row in students]
     assert sizes[0] > 0 and sizes == sorted(sizes, reverse=True)
-    assert not example.score()
-    assert "edit.ttl" in run(example, "undo").stdout
-    assert (example.rank("data scientist"), counts(example)["backbone"]) == (ranks, "default")
+    assert not college.score()
+    assert "edit.ttl" in run(college, "undo").stdout
+    assert (college.rank("data analyst"), counts(college)["backbone"]) == (ranks, "default")
 
 
 @pytest.mark.parametrize(
@@ -202,7 +206,7 @@ def test_an_own_property_with_the_name_of_a_scored_one_is_not_scored(college, tm
     mine = 'ex:label "A" ; ex:definition "A" ; ex:example "A" ; ex:prefLabel "A" ; ex:altLabel "A" ; ex:topic "A"'
     paths = [
         edited(tmp_path / "backbone.ttl", college.ontology.export(), add(f":Physics {mine}")),
-        edited(tmp_path / "glossary.ttl", college.ontology.export(glossary=True), add(f"skill:sql {mine}")),
+        edited(tmp_path / "glossary.ttl", built_in(glossary=True), add(f"skill:sql {mine}")),
     ]
     assert college.load(ontology=paths).committed
     assert college.reader().branches == before.branches

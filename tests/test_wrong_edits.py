@@ -8,7 +8,7 @@ from competrace import Workspace
 from competrace.errors import ShapeError
 from competrace.loaders.owl import hermit
 from competrace.workspace.ontology import revision
-from protege import SYNTAXES, add, change, drop, edited, move, new_class, rename, saved
+from protege import SYNTAXES, add, built_in, change, drop, edited, move, new_class, rename, saved
 
 NEEDS = "ex:needs a owl:ObjectProperty"
 BACKBONE = {
@@ -107,7 +107,7 @@ def test_a_wrong_backbone_is_refused_by_name(engineer, tmp_path, mistake):
 
 def test_wrong_glossary_entries_are_refused_together_by_name(engineer, tmp_path):
     updates = [update for update, _ in GLOSSARY.values()]
-    path = edited(tmp_path / "edit.ttl", engineer.ontology.export(glossary=True), *updates)
+    path = edited(tmp_path / "edit.ttl", built_in(glossary=True), *updates)
     problems = refusal(engineer, "load", "--ontology", saved(path, "owlxml")).split("\n- ")[1:]
     assert len(problems) == len(GLOSSARY)
     for _, words in GLOSSARY.values():

@@ -23,13 +23,22 @@ GLOSSARY_HEADER = f"""<{GLOSSARY}> a <{OWL.Ontology}> ; <{RDFS.label}> "competra
     <{CT.authorship}> "model-written" ; <{CT.reviewStatus}> "unreviewed" ."""
 
 
-def built_in_files(graph: str, backbone: str = "default") -> list[Document]:
-    return [Document.parse(path.read_bytes()) for path in ontology.built_in(backbone)[graph]]
+def glossary_files() -> list[Document]:
+    return [Document.parse(path.read_bytes()) for path in ontology.built_in()["glossary"]]
 
 
 def read_built_in(part: Part, name: str) -> Document:
     """With no import, and the glossary's files as one."""
-    return _built_in(part, b"\n".join(path.read_bytes() for path in ontology.built_in(name)[part]))
+    return _built_in(part, _turtle(part, name))
+
+
+def _turtle(graph: str, backbone: str = "default") -> bytes:
+    return b"\n".join(path.read_bytes() for path in ontology.built_in(backbone)[graph])
+
+
+@lru_cache(1)
+def _vocabulary(turtle: bytes) -> Document:
+    return Document.parse(turtle)
 
 
 @lru_cache(4)
@@ -56,7 +65,7 @@ class Documents:
 
     @cached_property
     def vocabulary(self) -> Document:
-        return Document(axiom for file in built_in_files("vocabulary") for axiom in file.axioms)
+        return _vocabulary(_turtle("vocabulary"))
 
     def name_in_use(self, part: Part) -> str:
         return getattr(self.settings, part)

@@ -1,6 +1,10 @@
 """The backbone and the glossary, read from the store."""
 
-from typing import NamedTuple
+from collections import defaultdict
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from pyoxigraph import RdfFormat, parse
 
 from ...embeddings.backbone import Branch, Node
 from ...embeddings.glossary import Glossary, Kind, Skill
@@ -21,17 +25,22 @@ class BackboneClass(NamedTuple):
     examples: tuple[str, ...]
 
 
-def _records(view: View, graph: str) -> dict[Iri, Record]:
+def _scored(view: View, graph: str) -> bytes:
     """Without the engineer's own properties, one of which may also be called "example" or "definition"."""
-    found: dict[Iri, Record] = {}
-    for subject, predicate, value in view.select("internal/scored_statements", graph):
-        found.setdefault(Iri(subject), Record()).setdefault(local_name(predicate), []).append(value)
-    return dict(sorted(found.items()))
+    return view.construct("internal/scored_statements", graph)
+
+
+def _records(statements: bytes) -> dict[Iri, Record]:
+    found: dict[str, Record] = defaultdict(Record)
+    quads: Any = parse(statements, RdfFormat.N_TRIPLES, lenient=True)
+    for quad in quads:
+        found[quad.subject.value].setdefault(local_name(quad.predicate.value), []).append(quad.object.value)
+    return {Iri(subject): found[subject] for subject in sorted(found)}
 
 
 def backbone_classes(view: View) -> dict[Iri, BackboneClass]:
     """In the order of their IRIs, with the groups and categories that are still empty."""
-    records = {iri: record for iri, record in _records(view, "backbone").items() if "definition" in record}
+    records = {iri: record for iri, record in _records(_scored(view, "backbone")).items() if "definition" in record}
     found: dict[Iri, BackboneClass] = {}
     above = {ct("Competency")}
     for level in (1, 2, 3):
@@ -61,7 +70,13 @@ def successors(view: View) -> dict[Iri, Iri]:
 
 
 def read_glossary(view: View) -> Glossary:
-    present = successors(view)
+    return _glossary(_scored(view, "glossary"), frozenset(successors(view).items()))
+
+
+@lru_cache(2)
+def _glossary(statements: bytes, renamed: frozenset[tuple[Iri, Iri]]) -> Glossary:
+    """Most commits leave the glossary as it was, so their states share one, with its indexes."""
+    present = dict(renamed)
     return Glossary(
         Skill(
             iri,
@@ -73,6 +88,6 @@ def read_glossary(view: View) -> Glossary:
             record.all("broader"),
             present.get(record.iri("inDomain"), record.one("inDomain")),
         )
-        for iri, record in _records(view, "glossary").items()
+        for iri, record in _records(statements).items()
         if (kind := next(filter(None, map(KINDS.get, map(Iri, record.all("type")))), None))
     )

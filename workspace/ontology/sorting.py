@@ -7,7 +7,7 @@ from ...loaders.owl.document import DECLARING, Document
 from ...loaders.owl.imports import UNNAMED, OntologyFile
 from ...loaders.owl.names import CT, OWL, RDF, RDFS, RESERVED, SKOS, OntologyError
 from ...store.terms import BASE, PREFIXES, Iri
-from .documents import GLOSSARY, Documents, Part, built_in_files
+from .documents import GLOSSARY, Documents, Part, glossary_files
 from .exporting import term_axioms
 from .structure import Tree, entries_of
 from .wording import named
@@ -90,7 +90,7 @@ def _glossary(given: list[Document], documents: Documents, notes: list[str]) -> 
         "To delete entries, edit `competrace backbone export --glossary`."
     )
     names = {document.iri for document in given}
-    replaced = [*given, *(file for file in built_in_files("glossary") if file.iri in names)]
+    replaced = [*given, *(file for file in glossary_files() if file.iri in names)]
     entries = {name for document in replaced for name in entries_of(document)}
     rest = Document(axiom for axiom in documents.get("glossary").axioms if axiom.base.subject not in entries)
     bodies = (Document(own for own in document.axioms if own.base.subject != document.iri) for document in given)
