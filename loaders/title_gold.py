@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from ..errors import InputError
 from .columns import header_key
 from .lines import read_lines
 from .sheets import SourceFile, clean
+from .table import HEADER_SEARCH_ROWS
 
 TITLE_HEADERS = ("vacancytitle", "jobtitle", "title", "query")
 ANSWER_HEADERS = ("concepturi", "occupationuri", "uri", "code", "occupation")
@@ -25,27 +27,31 @@ class RelatedTitles(NamedTuple):
 def read_matches(path: Path) -> list[tuple[str, str]]:
     """Each title with the URI or code of its occupation."""
     source = SourceFile(path)
-    for sheet in (sheet for readings in source.readings() for sheet in readings):
-        first, header = next((row for row in sheet.rows(strict=False) if any(row[1])), (0, []))
-        keys = list(map(header_key, header))
-        found = [keys.index(name) for names in (TITLE_HEADERS, ANSWER_HEADERS) for name in _first_of(names, keys)]
-        if len(found) < 2:
-            continue
+    headers = (
+        (sheet, number, columns)
+        for readings in source.readings()
+        for sheet in readings
+        for number, cells in islice(sheet.rows(strict=False), HEADER_SEARCH_ROWS)
+        if len(columns := _columns(list(map(header_key, cells)))) == 2
+    )
+    for sheet, header, columns in headers:
         pairs = []
         for number, cells in sheet.rows():
-            if number > first and any(cells):
-                if len(cells) <= max(found) or not all(cells[column] for column in found):
+            if number > header and any(cells):
+                if len(cells) <= max(columns) or not all(cells[column] for column in columns):
                     raise InputError(
                         f"{sheet.name}, row {number} lacks a title or an occupation.\nFill it in or delete it."
                     )
-                pairs.append((cells[found[0]], cells[found[1]]))
+                pairs.append((cells[columns[0]], cells[columns[1]]))
         if pairs:
             return pairs
     raise InputError(f'{source.name} has no rows under the headers "title" and "uri" (or "code").')
 
 
-def _first_of(names: tuple[str, ...], keys: list[str]) -> list[str]:
-    return [name for name in names if name in keys][:1]
+def _columns(keys: list[str]) -> list[int]:
+    """Those of the title and the answer, as far as they are there."""
+    found = (next((name for name in names if name in keys), None) for names in (TITLE_HEADERS, ANSWER_HEADERS))
+    return [keys.index(name) for name in found if name]
 
 
 def read_related(folder: Path) -> RelatedTitles:

@@ -166,7 +166,10 @@ def gold_folder(folder, judgements):
 
 
 def test_gold_figures_are_those_worked_out_by_hand(trades, tmp_path):
-    table = write(tmp_path / "gold.csv", f"Title;URI\nBaker;{iri('occupation', 'baker')}\nPlumber;0016.1\nCook;gone\n")
+    table = write(
+        tmp_path / "gold.csv",
+        f"Our labels\n\nTitle;URI\nBaker;{iri('occupation', 'baker')}\nPlumber;0016.1\nCook;gone\n",
+    )
     folder = gold_folder(tmp_path, "q1\t0\tb\t1\nq1\t0\tc\t1\nq1\t0\ta\t0\nq2\t0\td\t1\n")
     matched, related = json_rows(trades, "evaluate", "titles", "--gold", table, "--gold", folder)
     assert (matched["queries"], matched["mrr"]) == (3, approx(2 / 3))

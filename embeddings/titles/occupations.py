@@ -96,7 +96,9 @@ def _prior(names: Sequence[Mapping[str, str]], centres: Floats, means: np.ndarra
         (CENTRAL_PRIOR, centres @ centres.mean(axis=0)),
         (BROAD_PRIOR, -np.linalg.norm(means, axis=1)),
     )
-    return np.sum([weight * (sign - sign.mean()) / max(sign.std(), 0.02) for weight, sign in signs], 0, np.float32)
+    return np.array([weight * (sign - sign.mean()) / max(sign.std(), 0.02) for weight, sign in signs], np.float32).sum(
+        axis=0
+    )
 
 
 def _profiles(occupations: Sequence[Occupation], centres: Floats) -> Floats:

@@ -52,7 +52,7 @@ def _job_pairs(
     vectors: Floats, with_itself: np.ndarray, count: int, generator: np.random.Generator
 ) -> Sequence[np.ndarray]:
     """For each band, an even sample of all its pairs, without ever holding them all."""
-    kept = [np.empty((0, 3)) for _ in BANDS]
+    kept: list[np.ndarray] = [np.empty((0, 3)) for _ in BANDS]
     for start in range(0, len(vectors), ROWS_AT_ONCE):
         bands = band_of(vectors[start : start + ROWS_AT_ONCE] @ vectors.T)
         for band, earlier in enumerate(kept):

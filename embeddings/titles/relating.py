@@ -34,7 +34,7 @@ def relate(texts: Sequence[str], vectors: np.ndarray, placings: Sequence[tuple[O
     return np.hstack([placings[0][0].meanings(vectors) * np.sqrt(left), *profiles])
 
 
-def _mix(members: np.ndarray, weights: Floats, vectors: Floats) -> Floats:
+def _mix(members: np.ndarray, weights: np.ndarray, vectors: Floats) -> Floats:
     """For each row, the weighted sum of its members' vectors."""
     rows, width = weights.shape
     sparse = (weights.ravel(), members[:, :width].ravel(), np.arange(rows + 1) * width)
@@ -79,7 +79,7 @@ def relatedness(texts: Sequence[str], vectors: Floats) -> float:
     return float(_blend(vectors[0] @ vectors[1], first @ second))
 
 
-def _blend(cosines: Floats, spelling: Floats, share: float = SPELLING_SHARE) -> Floats:
+def _blend(cosines: np.ndarray, spelling: np.ndarray, share: float = SPELLING_SHARE) -> Floats:
     return ((1 - share) * cosines + share * spelling - LEAST).clip(0, 1 - LEAST) / (1 - LEAST)
 
 

@@ -49,7 +49,7 @@ def fine_tune(
     model.train()
     for step, batch in enumerate(generator.choice(len(bands), (steps, PAIRS_PER_STEP), p=chances / chances.sum())):
         progress(TASK, step, steps)
-        encoded = _encode(model, [titles[number] for number in (*pairs.anchors[batch], *pairs.samples[batch])])
+        encoded = _encode(model, [titles[int(number)] for number in (*pairs.anchors[batch], *pairs.samples[batch])])
         anchors, samples = encoded.chunk(2)
         loss = mse_loss((anchors * samples).sum(dim=1), torch.tensor(pairs.scores[batch], device=model.device))
         if encoded.shape[1] == summaries.shape[1]:

@@ -26,7 +26,7 @@ class Match(NamedTuple):
 class Placed(NamedTuple):
     """`rows` leads from each given title to its place in `texts` and `placing`."""
 
-    index: OccupationIndex
+    taxonomy: OccupationIndex
     texts: list[str]
     rows: list[int]
     placing: Placing

@@ -143,7 +143,8 @@ class Stages:
             for parent in self.skills[child].parents
             if parent in numbers
         ]
-        return edges, link_skills(*np.array(hierarchy, dtype=int).reshape(-1, 2).T, self._skill_vectors), degrees
+        children, parents = np.array(hierarchy, dtype=int).reshape(-1, 2).T
+        return edges, link_skills(children, parents, self._skill_vectors), degrees
 
     def _mapping(self, kind: str) -> Path | None:
         """The MLP into one graph model's space. Held-out jobs are in neither; a graph with no edges gives none."""
