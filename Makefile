@@ -22,6 +22,8 @@ benchmark: $(VENV)/.installed-dev
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/pages.py
 	$(BIN)/python benchmarks/careers.py
+	$(BIN)/python benchmarks/editing.py
+	$(BIN)/python benchmarks/ads.py
 
 $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV)

@@ -40,7 +40,13 @@ def test_the_sparql_example_runs(example):
 def test_every_command_is_documented_with_its_columns(example):
     text = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
     documented = dict(re.findall(r"^\| `(\w+)[^`]*` \| (.*) \|$", text, re.MULTILINE))
-    assert documented.keys() == main.commands.keys()
+    assert documented.keys() <= main.commands.keys()
+    names = [
+        f"{name} {part}".strip()
+        for name, command in main.commands.items()
+        for part in getattr(command, "commands", [""])
+    ]
+    assert [name for name in names if not re.search(f"`{name}[ `]", text)] == []
     arguments = {"demands": ["teacher"], "supports": ["teacher"], "rank": ["teacher"]}
     arguments |= {"explain": ["E001", "teacher"], "gaps": ["E001", "teacher"]}
     for command in [*arguments, "targets", "courses", "status", "history"]:
@@ -49,5 +55,5 @@ def test_every_command_is_documented_with_its_columns(example):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    links = re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [link for link in links if not (page.parent / link).exists()] == []
