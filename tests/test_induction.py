@@ -220,6 +220,7 @@ def test_the_agreement_table_comes_from_the_records(induced):
         ("3/5", 1, 20, 1, 0),
         ("2/5", 2, 40, 0, 2),
     ]
+    assert sum(row["items"] for row in induced.query("review_agreement")) == 11
     fifth = json_rows(induced, "backbone", "agreement", "--by-model")[-2]
     assert list(fifth.values()) == ["m5", "domain to group", 4, 0, 1, 5, 1]
 
