@@ -86,19 +86,24 @@ def engineer(college_folder, tmp_path_factory):
     return workspace
 
 
+@pytest.fixture(scope="module")
+def backbone(engineer):
+    return engineer.ontology.export()
+
+
 @pytest.fixture(autouse=True)
-def nothing_is_lost(engineer):
-    lineage, backbone = engineer.generations.lineage(), engineer.ontology.export()
+def nothing_is_lost(engineer, backbone):
+    lineage = engineer.generations.lineage()
     yield
     assert (engineer.generations.lineage(), engineer.ontology.export()) == (lineage, backbone)
     assert sorted(path.name for path in (engineer.folder / "generations").iterdir()) == sorted(lineage)
 
 
 @pytest.mark.parametrize("mistake", BACKBONE)
-def test_a_wrong_backbone_is_refused_by_name(engineer, tmp_path, mistake):
+def test_a_wrong_backbone_is_refused_by_name(engineer, backbone, tmp_path, mistake):
     update, *expected = BACKBONE[mistake]
     syntax = SYNTAXES[list(BACKBONE).index(mistake) % len(SYNTAXES)]
-    path = saved(edited(tmp_path / "edit.ttl", engineer.ontology.export(), update), syntax)
+    path = saved(edited(tmp_path / "edit.ttl", backbone, update), syntax)
     message = refusal(engineer, "load", "--ontology", path)
     for words in (*expected, path.name, "Protégé", "Nothing was changed"):
         assert words in message
@@ -115,16 +120,16 @@ def test_wrong_glossary_entries_are_refused_together_by_name(engineer, tmp_path)
 
 
 @pytest.mark.parametrize("mistake", ["no parent", "two parents", "a cycle", "no definition"])
-def test_the_shapes_refuse_it_too(engineer, tmp_path, monkeypatch, mistake):
+def test_the_shapes_refuse_it_too(engineer, backbone, tmp_path, monkeypatch, mistake):
     monkeypatch.setattr(revision.Revision, "check", lambda *_: None)
     monkeypatch.setattr("competrace.workspace.commit.derive", lambda *_: None)
     with pytest.raises(ShapeError, match="A backbone class has one label, one definition and one parent"):
-        engineer.load(ontology=edited(tmp_path / "edit.ttl", engineer.ontology.export(), BACKBONE[mistake][0]))
+        engineer.load(ontology=edited(tmp_path / "edit.ttl", backbone, BACKBONE[mistake][0]))
 
 
 @pytest.mark.parametrize("syntax", SYNTAXES)
-def test_half_a_file_is_refused_even_where_it_ends_between_classes(engineer, tmp_path, syntax):
-    path = saved(edited(tmp_path / "whole.ttl", engineer.ontology.export()), syntax)
+def test_half_a_file_is_refused_even_where_it_ends_between_classes(engineer, backbone, tmp_path, syntax):
+    path = saved(edited(tmp_path / "whole.ttl", backbone), syntax)
     text = path.read_text(encoding="utf-8")
     path.write_text(text[: text.rindex("\n", 0, text.rindex("#Transportation"))], encoding="utf-8")
     assert "is not whole, well-formed" in refusal(engineer, "load", "--ontology", path)
@@ -147,14 +152,14 @@ def test_a_file_that_is_no_ontology_is_refused_with_the_cause(engineer, tmp_path
     assert cause in refusal(engineer, "backbone", "diff", path)
 
 
-def test_a_reasoner_that_does_not_finish_is_stopped(engineer, tmp_path, monkeypatch):
+def test_a_reasoner_that_does_not_finish_is_stopped(engineer, backbone, tmp_path, monkeypatch):
     monkeypatch.setattr(hermit, "SECONDS", 0.01)
-    path = edited(tmp_path / "edit.ttl", engineer.ontology.export(), add(":Physics owl:disjointWith :Design"))
+    path = edited(tmp_path / "edit.ttl", backbone, add(":Physics owl:disjointWith :Design"))
     assert "did not finish" in refusal(engineer, "load", "--ontology", path)
 
 
-def test_without_java_it_says_that_consistency_was_not_checked(engineer, tmp_path, monkeypatch):
+def test_without_java_it_says_that_consistency_was_not_checked(engineer, backbone, tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("JAVA_HOME", raising=False)
-    path = edited(tmp_path / "edit.ttl", engineer.ontology.export(), add(":Physics owl:disjointWith :Design"))
+    path = edited(tmp_path / "edit.ttl", backbone, add(":Physics owl:disjointWith :Design"))
     assert revision.NO_JAVA in engineer.ontology.diff(path).notes

@@ -1,8 +1,10 @@
 """The ontology's pages, and `serve --watch`."""
 
 import io
+import time
 
 import psutil
+from bs4 import BeautifulSoup
 from competrace.workspace.accounts import Accounts
 from contents import counts, fits
 from playwright.sync_api import expect
@@ -51,6 +53,17 @@ def test_a_reader_may_not_see_the_ontology_pages(college):
         assert visitor.get("/data/ontology", auth=("adviser", "long enough")).status_code == 403
 
 
+def wait_for(server, selector, words):
+    seen = None
+    for _ in range(600):
+        if seen != (seen := server.get("/data/ontology/saves").text):
+            found = BeautifulSoup(server.get("/data/ontology").text, "html.parser").select_one(selector)
+            if found and words in text(found):
+                return
+        time.sleep(0.1)
+    raise AssertionError(f"{selector} never showed {words}")
+
+
 def test_each_save_is_shown_and_a_wrong_one_leaves_the_last_good_state(college, tmp_path, page):
     original, path = college.ontology.export(), tmp_path / "watched.owl"
     path.write_bytes(original)
@@ -59,15 +72,17 @@ def test_each_save_is_shown_and_a_wrong_one_leaves_the_last_good_state(college, 
         expect(page.locator("#watch")).to_contain_text("No axiom differs")
         good = edited(path, original, NO_COMPUTING).read_bytes()
         expect(page.locator("#courses")).to_contain_text("Programming in Python")
+        page.close()
         path.write_bytes(good[: good.index(b"skos:definition", len(good) // 2)])
-        expect(page.locator(".problem")).to_contain_text("is not whole")
+        wait_for(server, ".problem", "is not whole")
         edited(path, good, drop(":Physics", "skos:definition"))
-        expect(page.locator(".problem")).to_contain_text('"Physics" has no definition')
+        wait_for(server, ".problem", '"Physics" has no definition')
         assert "Computers and Electronics" not in server.get("/backbone").text
         assert (counts(college)["backbone"], len(college.history())) == ("edited", 2)
         path.write_bytes(original)
-        expect(page.locator("#axioms")).to_contain_text("added")
+        wait_for(server, "#axioms", "added")
         assert "Computers and Electronics" in server.get("/backbone").text
-        page.goto("about:blank")
+        college.undo()
+        assert 'id="axioms"' not in server.get("/data/ontology").text
         children = psutil.Process(server.pid).children()
     assert children and psutil.wait_procs(children, 30)[1] == []
