@@ -79,7 +79,7 @@ def relatedness(texts: Sequence[str], vectors: Floats) -> float:
     return float(_blend(vectors[0] @ vectors[1], first @ second))
 
 
-def _blend(cosines: np.ndarray, spelling: np.ndarray, share: float = SPELLING_SHARE) -> Floats:
+def _blend(cosines: np.ndarray, spelling: np.ndarray, share: float = SPELLING_SHARE) -> np.ndarray:
     return ((1 - share) * cosines + share * spelling - LEAST).clip(0, 1 - LEAST) / (1 - LEAST)
 
 

@@ -38,9 +38,11 @@ def abstract(texts: Sequence[str], name: str) -> Iterator[str]:
     """Summaries written by BART or another sequence-to-sequence model, greedily, so that they can be repeated."""
     import torch
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+    from transformers.utils import logging
 
     from ..torch_encoder import device
 
+    logging.disable_progress_bar()
     try:
         tokenizer = AutoTokenizer.from_pretrained(name)
         model = AutoModelForSeq2SeqLM.from_pretrained(name, use_safetensors=True).to(device()).eval()
