@@ -33,6 +33,9 @@ Strong C, C++ and C# skills. => C, C++, C#
 Experience with C/C++ and NodeJS. => C, C++, Node.js
 You will write services in Go and scripts in R. => Go, R
 Proficiency in R. => R
+Proficient in C and R. => C, R
+Experience with A/B testing. => A/B Testing
+- Reporting sous Excel et SAP => Microsoft Excel, SAP
 Skills: R, SQL, Go => R, SQL, Go
 You must excel in a busy team. Advanced excel skills. => Microsoft Excel
 You will go to sites and excel at problem solving in our R&D lab in Building C. => Problem Solving
@@ -60,6 +63,10 @@ Knowledge of Python is not required but is a plus. => Python?
 Python and SQL are essential and experience of Hadoop would be an advantage. => Python, SQL, Hadoop?
 Required: Python. Nice to have: Docker, Terraform. Perks: Spanish classes. => Python, Docker?, Terraform?
 Bonus points for Rust. => Rust?
+Knowledge of SQL is nice to have. Docker (nice to have). => SQL?, Docker?
+Six Sigma would be an advantage, MATLAB is essential. => Six Sigma?, MATLAB
+<p>Key skills</p><p>SQL</p><p>Bonus</p><p>Power BI</p> => SQL, Power BI?
+<h3>Benefits</h3><h3>It'd be great if you also have</h3><ul><li>Docker</li></ul> => Docker?
 You don't need to know SQL, but you must know Excel. => Microsoft Excel
 Python is a plus. You must know Python. => Python
 <h3>Nice to have</h3><ul><li>Docker</li></ul><h3>Requirements</h3><ul><li>Git</li></ul> => Docker?, Git
@@ -80,6 +87,15 @@ def test_required_is_told_from_nice_to_have(reader, text, names):
         "Neither Java nor Scala is needed.",
         "We do not require a degree or any knowledge of accounting.",
         "Not required: Java, Scala.",
+        "Skills:\nAcme is a global leader in cloud computing.\nAcme complies with OSHA regulations.",
+        "Skills:\nThe pay range is $100k, based on skills such as leadership.\nWhy Acme?\nMentoring",
+        "Experience in welding is unnecessary.",
+        "La maîtrise de Python n'est pas nécessaire.",
+        "Notre société, leader de la data science, recrute.",
+        "With 25 years of experience in aerospace engineering, Acme is the partner of choice.",
+        "Recognised for excellence in project management and innovation.",
+        "The salary is negotiable depending on experience in litigation.",
+        "Skills:\nEmployees get access to Python courses.\nData protection: we process personal data under GDPR.",
         "We offer a competitive salary, dental insurance and free Python courses.",
         "Benefits\n- Spanish lessons\n- Project management training\n- On-site childcare",
         "Why you'll love it here\n- Ability to work remotely\n- You will have access to Spanish tutoring",

@@ -10,7 +10,8 @@ from .cues import Section
 
 CLAUSE_END = re.compile(
     r";|\bbut (?!(?:\w+ )?not (?:\w+ )?limited)|\b(?:however|although|though|whereas)\b"
-    r"|(?:(?<=required)|(?<=essential)|(?<=a must)|(?<=needed)|(?<=necessary)|(?<=a plus)|(?<=preferred)|(?<=desirable))"
+    r"|(?:(?<=required)|(?<=essential)|(?<=a must)|(?<=needed)|(?<=necessary)|(?<=a plus)|(?<=preferred)|(?<=desirable)"
+    r"|(?<=an advantage)|(?<=advantageous)|(?<=a bonus)|(?<=an asset)|(?<=beneficial))"
     r"(?:,| and| while| with| [-–] | as\b)|, (?:and |with |while )?(?=(?:\w+ )?(?:experience|knowledge|familiarity|exposure)\b)"
     r"|(?<=\(required)\)|(?<=\(essential)\)|(?<=\(preferred)\)|(?<=\(desirable)\)|(?<=skills),(?! and)|(?<=experience),(?! and)",
     re.I,
@@ -52,7 +53,8 @@ def clauses(start: int, sentence: str, section: Section) -> Iterator[Passage]:
     for aside in ASIDE_IN_BRACKETS.finditer(sentence):
         inner = aside[1]
         marked = cues.OPTIONAL_AFTER.search(inner) or cues.NEGATED_AFTER.search(inner) or cues.NEGATED_FROM.match(inner)
-        if (marked and (marked.start() > 7 or marked.end() < len(inner) - 20)) or cues.OPTIONAL_FROM.match(inner):
+        onward = cues.OPTIONAL_FROM.match(inner)
+        if (marked and (marked.start() > 7 or marked.end() < len(inner) - 20)) or (onward and not _closes(onward)):
             yield from _clause(start + aside.start(1), inner, usual, listing)
             sentence = f"{sentence[: aside.start()]}{' ' * len(aside[0])}{sentence[aside.end() :]}"
     position, pieces = 0, []
@@ -67,6 +69,11 @@ def clauses(start: int, sentence: str, section: Section) -> Iterator[Passage]:
         yield from _clause(start + offset, clause, usual, listing)
 
 
+def _closes(cue: re.Match[str]) -> bool:
+    """With no word after it, "nice to have" speaks of what came before."""
+    return not re.search(r"\w", cue.string[cue.end() :])
+
+
 def _clause(start: int, clause: str, usual: Need, listing: bool) -> Iterator[Passage]:
     welcome = cues.OPTIONAL_AFTER.search(clause)
     if cues.NEGATED_AFTER.search(clause) and not welcome:
@@ -77,7 +84,10 @@ def _clause(start: int, clause: str, usual: Need, listing: bool) -> Iterator[Pas
             onwards = negated.end() + resumed.end()
             yield from _clause(start + onwards, clause[onwards:], usual, listing)
         clause = clause[: negated.start()]
-    if (onward := cues.OPTIONAL_FROM.search(clause)) and not (welcome and welcome.end() <= onward.start()):
+    onward = cues.OPTIONAL_FROM.search(clause)
+    if onward and not (
+        welcome and (welcome.end() <= onward.start() or (welcome.start() < onward.end() and _closes(welcome)))
+    ):
         yield Passage(start, clause[: onward.start()], usual, listing)
         yield Passage(start + onward.start(), clause[onward.start() :], Need.NICE_TO_HAVE, listing)
     elif welcome:

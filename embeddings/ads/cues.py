@@ -23,7 +23,7 @@ HEADINGS = {
     Section.PREFERRED: _any_of(
         r"""prefer(?:red|ences?|able)|desir(?:ed|ables?)|(?:nice|good|great)[ -]?to[ -]?haves?|bonus (?:points|skills|if)
         plus(?:es|ses)|a plus|advantag\w+|stand out|extra credit|optional|even better|would be (?:nice|great)|we['’]d love
-        atouts?|souhait\w+"""
+        ^bonus$|(?:['’]d|would) be (?:nice|great) if you(?: also)?(?: have| had)?|atouts?|souhait\w+"""
     ),
     Section.TERMS: _any_of(
         r"""(?<!computer )location|salary|pay|hours|shifts?|(?:closing|start|interview) date|reference|ref|job type|duration
@@ -31,7 +31,7 @@ HEADINGS = {
     ),
     Section.ASIDE: _any_of(
         r"""benefits?|perks?|compensation|remuneration|package|rewards?|(?:we|on) offer|in return|in it for you
-        you(?:['’]ll| will)? (?:get|receive|enjoy)|why (?:join|work|us|choose|you['’]ll love)
+        you(?:['’]ll| will)? (?:get|receive|enjoy)|why (?:join|work|us|choose|you['’]ll love|(?!you)\w+$)
         you can expect|we provide|who we are|what we do|life at
         about(?! (?:you|your\w+|the (?:role|job|position|candidate|opportunity)|this (?:role|job|position))\b)
         our (?:company|culture|values|mission|story|client|team|products?)|the (?:company|client|agency|organi[sz]ation)
@@ -48,7 +48,7 @@ HEADINGS = {
         the (?:ideal )?(?:person|candidate)|person specification|looking for|you(?:['’]ll| will)? (?:need|bring|have)
         (?:your )?profile?|criteria|competenc\w+|education|(?:tech |our )stack|compétences"""
     ),
-    Section.UNHEADED: _any_of(r"description|summary|overview|text|body|content"),
+    Section.UNHEADED: _any_of(r"description|summary|overview|text|body|content|(?:additional|further) information"),
 }
 INSISTENT_HEADING = _any_of(r"required|essentials?|must|minimum|mandatory|basic")
 BARE_HEADING = re.compile(
@@ -82,10 +82,11 @@ FINITE_VERB = re.compile(
     r"|ensures|promotes|maintains|develops|consists|speciali[sz]es|builds|makes|helps|leads|enriches|administers|conducts"
     r"|enforces|handles|performs|coordinates|strives|aims|seeks|creates|includes|employs|uses|investigates|represents"
     r"|regulates|encompasses|collaborates|collects|supplies|manufactures|designs|produces|contributes|comprises|plays"
-    r"|focuses|combines|relies|remains|continues|believes|prides|engages|assists|monitors|connects|powers|sells|runs))\b"
+    r"|focuses|combines|relies|remains|continues|believes|prides|engages|assists|monitors|connects|powers|sells|runs"
+    r"|complies))\b"
 )
 OUR_OWN = re.compile(
-    r"^\W*(?:(?:at|here at|as an?|with|founded|established|since)\b[^.]{0,90}?,? |[\w ]{1,45}, )?(?:we|our|my client|nous)\b",
+    r"^\W*(?:(?:at|here at|as an?|with|founded|established|since)\b[^.]{0,90}?,? |[\w ]{1,45}, )?(?:we|our|my client|nous|notre)\b",
     re.I,
 )
 ASKING = _any_of(
@@ -93,10 +94,16 @@ ASKING = _any_of(
     must|you(?:['’]ll| will)? (?:need|have|be|bring)|(?:successful|ideal|selected) (?:candidate|applicant)|degree in
     (?:responsibilities|duties) (?:\w+ )?include|(?:is|are) (?:required|essential|a plus|preferred|desirable)"""
 )
+FIRM_ON_ITSELF = re.compile(
+    r"\W*(?:[A-Z][\w&]*(?<!ly) ){1,3}(?:(?:provides|offers|serves|speciali[sz]es|complies|prides|believes|employs)\b"
+    r"|is (?:an?|the|one of) (?:[\w'’-]+ ){0,4}(?:leader|leading|largest|company|firm|provider|employer)\b)"
+)
 MAY_BE_A_PERK = _any_of(r"(?:ability|able) to|you(?:['’]ll| will)? (?:have|be)(?! responsible| \w+ing| experience)")
 BOAST = re.compile(
     r"\W*(?:come )?(?:join (?:us|our|an?|the|one)|(?:an? |the )?(?:world|market|industry|award)[ -]?(?:lead|class|winning|renowned)"
-    r"|(?:an? |the )?leading (?:\w+ )?(?:provider|supplier|manufacturer|company|firm)|trusted by|backed by|voted|proud)",
+    r"|(?:an? |the )?leading (?:\w+ )?(?:provider|supplier|manufacturer|company|firm)|trusted by|backed by|voted|proud"
+    r"|(?:recogni[sz]ed|renowned) (?:for|as)"
+    r"|(?:with|boasting) (?:\w+ ){0,2}(?:\d+\+? years|decades)\b[^.]{0,90}, [\w &]{1,40} (?:is|has)\b)",
     re.I,
 )
 OFFER = _any_of(
@@ -106,7 +113,9 @@ OFFER = _any_of(
     you(?:['’]ll| will)(?: also)? be (?:offered|given|paid|trained|rewarded)
     (?:benefits|perks|package) (?:\w+ )?(?:includes?|including)|(?:opportunit\w+|chance) to (?:learn|gain|study|earn)
     we(?:['’]ll| will| can)? (?:teach|train)|training (?:budget|allowance)|receive[sd]? (?:\w+ )?training
-    study support|tuition (?:reimbursement|assistance)"""
+    (?:salary|pay|compensation|remuneration) (?:\w+ ){0,3}(?:depend\w+ (?:up)?on|commensurate|negotiable)
+    (?:pay|salary) range|competitive (?:pay|wages?)
+    (?:employees|staff) (?:also )?(?:get|enjoy)|study support|tuition (?:reimbursement|assistance)"""
 )
 PERK = _any_of(
     r"""salary|per (?:annum|hour)|ote|401\(?k\)?|pension|paid (?:time|leave|holidays?|vacation|training)
@@ -119,6 +128,7 @@ FORMALITY = _any_of(
     r"""equal (?:employment )?opportunit(?:y|ies) (?:employer|to)|an equal|without regard|regardless of|reasonable accommodations?
     affirmative action employer|protected (?:veteran|status|characteristic|by law)|(?:does|do|will) not discriminate|e-verify
     committed to (?:\w+ ){0,4}(?:diversity|equal\w*|inclusi\w+|safeguarding)|privacy (?:policy|notice)|your (?:personal )?data
+    we (?:\w+ )?(?:process|store|collect) personal
     employment (?:agency|business)|cover letter|(?:send|submit|forward|email|upload|attach)\b[^.]{0,30}\b(?:cv|r[eé]sum[eé])s?
     to apply(?=[,:]| (?:for|please|online|now|visit|go))|apply (?:now|online|today)|please (?:visit|call|contact|click|indicate)
     (?:background|drug|credit) (?:checks?|screen\w*|tests?) (?:will|may)
@@ -134,7 +144,9 @@ EXPERTISE = _any_of(
 )
 WANTED = r"(?:required|needed|necessary|essential|expected|mandatory|a (?:requirement|must|prerequisite)|acceptable|accepted)"
 NEGATED_AFTER = re.compile(
-    rf"(?:\b(?:not|never)|n['’]t) (?:\w+ ){{0,2}}?(?:{WANTED}|considered|used|part of|count)\b", re.I
+    rf"(?:\b(?:not|never)|n['’]t) (?:\w+ ){{0,2}}?(?:{WANTED}|considered|used|part of|count)\b"
+    r"|\b(?:is|are) unnecessary\b|\bpas (?:\w+ )?(?:nécessaire|requis|exigé|obligatoire|indispensable)e?s?\b",
+    re.I,
 )
 NEGATED_FROM = _any_of(
     r"""no(?! (?:less|more|fewer|later|matter|one)\b|\.)|(?:not|never) (?:\w+ )?(?:need|require|expect|have to|involve|looking|use)\w*

@@ -78,7 +78,11 @@ class Lexicon:
 
     def names_in(self, words: Words) -> Iterator[Match]:
         for first, word in enumerate(words):
-            if word.is_content or word.folded in ("can", "well", "it", "under", "on"):
+            if (
+                word.is_content
+                or word.folded in ("can", "well", "it", "under", "on")
+                or words.at(first + 1).text == "/"
+            ):
                 for last, entry in _runs(words, first, self.names):
                     if self._strict and entry.spelling.isalpha() and word.folded != entry.spelling.casefold():
                         continue

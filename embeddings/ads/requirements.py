@@ -30,7 +30,7 @@ FIELDS_OF_STUDY = re.compile(
 )
 MOST_FIELDS = 3
 LICENCE = re.compile(
-    r"\b((?:class )?(?:[A-Z][\w+/-]* ){1,4})(?i:licen[cs]e|certificat(?:e|ion)|certified)\b"
+    r"\b((?:class )?(?:[A-Z][\w+/-]*(?:['’]s)? ){1,4})(?i:licen[cs]e|certificat(?:e|ion)|certified)\b"
     r"|\b(?i:licen[cs]ed? as an?|certifi(?:ed|cation|cate) (?:as an?|in)|certified) ((?:[A-Z][\w+/-]*\b ?){1,4})"
 )
 NO_LICENCE = re.compile(

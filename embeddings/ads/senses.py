@@ -48,7 +48,9 @@ EVERYDAY_ACRONYMS = listed(
 NOT_AFTER_A_TOOL = listed("to at live ahead above beyond getter quickly suite level of on the a an")
 BEFORE_A_COLLEAGUE = listed("with to by under from other between assist support supervise of the")
 BEFORE_THE_JOB = listed("seeking seeks for as hire hiring recruit need require requires experienced qualified")
-SAYS_TOOL = listed("in with using use know of and or ms microsoft advanced intermediate basic like as including")
+SAYS_TOOL = listed(
+    "in with using use know of and or ms microsoft advanced intermediate basic like as including sous avec"
+)
 
 
 class Setting:
@@ -172,9 +174,13 @@ class Setting:
             return word.folded == "excel" and before.folded in SAYS_TOOL - {"and", "or"}
         if after.is_content and after.text[0].isupper() and not after.is_verb:
             return False
-        if before.folded in JOINERS and words.at(match.first - 2).text.istitle() and match.first > 2:
+        neighbour = words.at(match.first - 2).text
+        if before.folded in JOINERS and neighbour.istitle() and neighbour not in ("C", "R") and match.first > 2:
             return False
-        if before.folded in ("in", "with", "using", "use", "know", "for", "and", "or") and not after.is_content:
+        if (
+            before.folded in ("in", "with", "using", "use", "know", "for", "and", "or", "sous", "avec", "et")
+            and not after.is_content
+        ):
             return bool(self.cue_ends) or not re.search(r"\b(?:located|based|park|start|report|begin)", self.text)
         return self.is_asked_for(match.first, match.last) or (
             match.first == 0 and after.folded in ("is", "required", "preferred", "a", "would", "essential", "desirable")

@@ -68,6 +68,7 @@ def _start_of_demands(sentence: str, section: Section, first: str, is_duty: bool
     if seeking:
         return seeking.start()
     is_prose = section is Section.UNHEADED or (cues.EMPLOYER.search(subject) and first in ("the", "it", "this", "they"))
+    is_prose = is_prose or (section is not Section.DUTIES and bool(cues.FIRM_ON_ITSELF.match(sentence)))
     is_wanted = cues.OPTIONAL_AFTER.search(sentence) or IS_WANTED.match(sentence, verb.start())
     return _turn_to_you(sentence) if is_prose and not is_wanted else 0
 
