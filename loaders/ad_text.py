@@ -11,6 +11,7 @@ TAG = r"/?(?:p|br|div|span|[uo]l|li|h[1-6]|b|i|u|a|em|strong|font|table|t[rd]|ht
 MARKUP = re.compile(rf"<{TAG}[^<>]*>|<!--", re.I)
 ESCAPED_MARKUP = re.compile(rf"&(?:amp;)?lt;{TAG}", re.I)
 BLOCKS = frozenset(("p", "br", "div", "ul", "ol", "dt", "dd", "tr", "td", "th", "section", "article", "hr", "table"))
+FLOWING = re.compile(r"<(p|li)\b(?:(?!<(?:p|li)\b).)*?</\1>", re.I | re.S)
 HEADING = re.compile(r"h[1-6]")
 UNSEEN = ("script", "style", "head", "noscript", "template", "nav")
 MOJIBAKE = re.compile("[ÂÃâï][\xa0-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]")
@@ -47,7 +48,7 @@ def _shown_text(markup: str) -> str:
     from bs4.element import PreformattedString, Tag
 
     with warnings.catch_warnings(action="ignore"):
-        page = BeautifulSoup(markup, "html.parser")
+        page = BeautifulSoup(FLOWING.sub(lambda found: found[0].replace("\n", " "), markup), "html.parser")
     pieces: list[str] = []
     waiting: list[object] = [page]
     while waiting:

@@ -33,7 +33,7 @@ USUAL_HEADERS = {
     "level": "level, course level, academic level, academic career",
     "posting_id": "posting id, job id, ad id, vacancy id, requisition id, identifier, link, url, job url, id",
     "job_title": "job title, business title, posting title, position title, position, title, job",
-    "job_type": "job type, job family, occupation, occupational category, job category, category, role, target",
+    "job_type": "job type, job family, occupation, job category, category, role, target, occupational category",
     "skills": "skills, skill, skill list, required skills, skills required, key skills, job skills, competencies",
     "job_text": "job text, job description, description, full description, description html, description text, ad text, "
     "ad, advert, text, body, content, job summary, summary, responsibilities, job responsibilities, key responsibilities, "

@@ -71,6 +71,9 @@ def _enclosed(node: Record) -> list[object]:
 def _cells(record: Record) -> dict[str, str]:
     cells = {SCHEMA_PREFIX.sub("", key): _text(value) for key, value in record.items()}
     if _is_posting(record):
+        if isinstance(identifier := record.get("identifier"), dict):
+            # Its name is the employer's, and so the same for many postings.
+            cells["identifier"] = _text(identifier.get("value", identifier.get("@value")))
         for key, others in STAND_INS.items():
             cells[key] = next(filter(None, map(cells.get, (key, *others))), "")
         category = cells.get("occupationalCategory", "").partition("\n")[0]

@@ -1,8 +1,6 @@
 """Job postings, with skill lists or as prose."""
 
-import ast
 import re
-import warnings
 from collections import Counter
 from functools import lru_cache
 from pathlib import Path
@@ -14,7 +12,8 @@ from .ad_text import ad_text, ad_title
 from .columns import Schema
 from .courses import NOTHING, plain_text
 from .report import CellError, FileReport
-from .sheets import MAX_CELL_CHARACTERS, clean
+from .sheets import MAX_CELL_CHARACTERS
+from .skill_lists import is_prose, read_skills
 from .table import PART_BREAK, ReadOptions, Row, read_table
 from .transcripts import digest
 
@@ -23,17 +22,11 @@ SCHEMA = Schema(
     ("posting_id", "job_title", "job_type", "skills", "job_text"),
     (("job_type", "job_title"), ("job_text", "skills")),
 )
-PROSE = re.compile(r"(?<![^\s,;|•])(?:(?:[^\s,;|•]+ ){9}|(?:[^\s,;|•]+ ){3}.{0,300}\w\.$)|<(?:li|p|br)\b", re.I | re.M)
-LIST_LITERAL = re.compile(r"""[\[({]\s*["']""")
-MAX_SKILL_CHARACTERS = 200
-PIECE = re.compile(r"(?:\([^()]*\)|[^;|•])+")
-ITEM = re.compile(r"(?:\([^()]*\)|[^,])+")
 TERMS_OF_EMPLOYMENT = re.compile(
     r"(?:(?:(?:full|part)[ -]?time|fixed[ -]term|per diem|contract(?:or)?|permanent|temp(?:orary)?|intern(?:ship)?"
     r"|seasonal|remote|hybrid|on-?site|freelance|casual|regular|employee|position|to|hire|or|ft|pt)\b\W*)+",
     re.I,
 )
-LIST_REMEDY = "Write the skills as ['A', 'B'], or with commas, semicolons or bars between them."
 
 
 class Corrections(NamedTuple):
@@ -96,55 +89,24 @@ class Postings(NamedTuple):
     report: FileReport
 
 
-@lru_cache(maxsize=2**14)
-def read_skills(cell: str) -> frozenset[str]:
-    if LIST_LITERAL.match(cell):
-        items = _list_literal(cell)
-    else:
-        inner = re.sub(r"^\[(.*)\]$|^\{(.*)\}$", r"\1\2", cell)
-        items = _separated(plain_text(inner.replace("\n", ";")))
-    names = set(map(_skill_name, items)) - {""}
-    if any(len(name) > MAX_SKILL_CHARACTERS for name in names):
-        raise CellError("skills", f"has an item of more than {MAX_SKILL_CHARACTERS} characters", LIST_REMEDY)
-    return frozenset(names)
-
-
-@lru_cache(maxsize=2**14)
-def _skill_name(item: str) -> str:
-    name = re.sub(r"^(?:and|[-*]) ", "", clean(item).replace("\n", " ").strip(" \"'‘’“”"))
-    return name if name.casefold() not in NOTHING and re.search(r"[^\W_]", name) else ""
-
-
-def _separated(text: str) -> list[str]:
-    """Between semicolons or bars, "Health, Safety and Environment" is one skill."""
-    pieces = PIECE.findall(text)
-    return [
-        item
-        for piece in pieces
-        for item in ([piece] if len(pieces) > 1 and re.search(" and | & ", piece) else ITEM.findall(piece))
-    ]
-
-
-def _list_literal(cell: str) -> list[str]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            items = ast.literal_eval(cell)
-    except (SyntaxError, ValueError, TypeError, MemoryError, RecursionError) as error:
-        raise CellError("skills", "starts as a list but is not one", LIST_REMEDY) from error
-    items = [items] if isinstance(items, str) else items
-    if isinstance(items, dict) or not all(isinstance(item, str | None) for item in items):
-        raise CellError("skills", "is not a list of names", LIST_REMEDY)
-    return [item.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for item in items if item]
-
-
 @lru_cache(maxsize=16)
 def _prose(cell: str) -> str:
     """Each column is plain or HTML on its own."""
     return "" if cell.casefold() in NOTHING else "\n".join(filter(None, map(ad_text, cell.split(PART_BREAK))))
 
 
+def _one_text(texts: set[str]) -> str:
+    """The texts of one posting's rows, whatever their order, less those that a longer one holds."""
+    whole = ""
+    for text in sorted(texts, key=lambda text: (-len(text), text)):
+        if text not in whole:
+            whole = f"{whole}\nDescription:\n{text}" if whole else text
+    return whole
+
+
 def read_postings(path: Path, options: ReadOptions) -> Postings:
     postings: dict[Iri, Posting] = {}
+    texts: dict[Iri, set[str]] = {}
     copies = Counter[str]()
     reads_both = bool(options.columns.get("job_text") or json_records.NAME.search(path.name))
     unread = 0
@@ -152,7 +114,7 @@ def read_postings(path: Path, options: ReadOptions) -> Postings:
     def content(row: Row) -> tuple[frozenset[str], str]:
         nonlocal unread
         listed, prose = row.get("skills", ""), row.get("job_text", "")
-        if not LIST_LITERAL.match(listed) and PROSE.search(listed):
+        if is_prose(listed):
             return frozenset(), _prose(f"{prose}{PART_BREAK}Skills:\n{listed}")
         skills = read_skills(listed)
         if skills and prose and not reads_both:
@@ -162,7 +124,6 @@ def read_postings(path: Path, options: ReadOptions) -> Postings:
 
     def take(row: Row) -> bool:
         title, job_type = plain_text(row.get("job_title", "")), plain_text(row.get("job_type", ""))
-        title = ad_title(title) if "job_text" in row else title
         job_types = frozenset(
             [job_type] if job_type and not TERMS_OF_EMPLOYMENT.fullmatch(job_type[:200].replace("_", " ")) else []
         )
@@ -170,7 +131,9 @@ def read_postings(path: Path, options: ReadOptions) -> Postings:
             raise CellError(
                 "job_title" if "job_title" in row else "job_type", "names no job", "Give a title or a job type."
             )
-        posting = Posting(row.get("posting_id", ""), title, job_types, *content(row))
+        skills, text = content(row)
+        title = ad_title(title) if text else title
+        posting = Posting(row.get("posting_id", ""), title, job_types, skills, text)
         if posting.identifier.casefold() in NOTHING:
             copies[key := posting.digest()] += 1
             posting = posting._replace(identifier=f"{key}-{copies[key]}")
@@ -182,15 +145,16 @@ def read_postings(path: Path, options: ReadOptions) -> Postings:
                 raise CellError(
                     "posting_id", problem, "Give each posting its own id, or name the right --column posting_id."
                 )
-            shorter, longer = sorted((earlier.text, posting.text), key=lambda text: (len(text), text))
+            own = texts.get(iri, {earlier.text}) | {text}
             posting = earlier._replace(
                 job_types=earlier.job_types | job_types,
                 skills=earlier.skills | posting.skills,
-                text=longer if shorter in longer else f"{longer}\nDescription:\n{shorter}",
+                text=_one_text(own),
             )
             if len(posting.text) > MAX_CELL_CHARACTERS:
                 problem = f"has more than {MAX_CELL_CHARACTERS:,} characters of text in all its rows"
                 raise CellError("posting_id", problem, "Give each posting its own id.")
+            texts[iri] = own
         postings[iri] = posting
         return earlier is None
 

@@ -1,6 +1,7 @@
 import pytest
 from competrace.errors import InputError
-from competrace.loaders.postings import read_postings, read_skills
+from competrace.loaders.postings import read_postings
+from competrace.loaders.skill_lists import read_skills
 from competrace.loaders.table import ReadOptions
 from contents import by
 from pytest import approx

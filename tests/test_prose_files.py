@@ -1,6 +1,7 @@
 """Postings as prose, in every form of file, and what is taken out of them."""
 
 import json
+from itertools import permutations
 
 import pytest
 from competrace.errors import InputError
@@ -77,6 +78,35 @@ def test_a_list_of_skills_is_taken_at_its_word_unless_the_text_is_named(tmp_path
     assert read(tmp_path, text, job_text="description")[0][0][3:5] == ({"SQL"}, "You know Python.")
 
 
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "SQL, Zither, Ability to work in a fast paced environment with many teams",
+        "SQL; Health and safety at work; Zither; Java.",
+        "SQL, Zither, Amazon Web Services and Azure, etc.",
+        "<ul><li>SQL</li><li>Zither</li></ul>",
+    ],
+)
+def test_a_wordy_item_or_a_full_stop_leaves_a_list_a_list(tmp_path, cell):
+    (posting,), _ = read(tmp_path, f'title,skills\nAnalyst,"{cell}"\n')
+    assert {"SQL", "Zither"} <= posting.skills and not posting.text
+
+
+def test_text_that_is_not_read_changes_nothing_of_a_posting(tmp_path):
+    bare, _ = read(tmp_path, "title,skills\nAnalyst 2024001234,SQL\n")
+    assert read(tmp_path, "title,skills,description\nAnalyst 2024001234,SQL,Hello\n")[0] == bare
+
+
+def test_the_order_of_one_postings_rows_does_not_matter(tmp_path):
+    rows = ["1,Analyst,Use SQL\n", "1,Analyst,Use Java well\n", "1,Analyst,Use C\n"]
+    assert len({read(tmp_path, "id,title,text\n" + "".join(order))[0][0] for order in permutations(rows)}) == 1
+
+
+def test_the_employers_name_is_no_identifier(tmp_path):
+    jobs = [JOB | {"identifier": {"name": "Acme"}, "url": f"https://acme.example/{n}"} for n in (1, 2)]
+    assert len(read(tmp_path, json.dumps(jobs), "p.json")[0]) == 2
+
+
 def test_sentences_in_a_skills_column_are_prose(tmp_path):
     (posting,), _ = read(tmp_path, "title,skills\nAnalyst,You must know SQL well.\n")
     assert posting[3:5] == (set(), "Skills:\nYou must know SQL well.")
@@ -87,6 +117,7 @@ def test_sentences_in_a_skills_column_are_prose(tmp_path):
     [
         ("<style>p{}</style><p>C&#43;&#43; &amp; <b>S</b>QL<br>Go</p><script>Java</script><!-- R -->", "C++ & SQL\nGo"),
         ("<ul><li>SQL</li><li><p>Git</p></li></ul>", "• SQL\n• Git"),
+        ("<p>Experience with\nJava\n  is not needed</p>\n<p>Git</p>", "Experience with Java is not needed\nGit"),
         ("Pay <£30k, List<T> and R&D", "Pay <£30k, List<T> and R&D"),
         ("Duties: â€¢\tthe Cityâ€™s â€œplansâ€\x9d", "Duties:\n• the City’s “plans”"),
     ],
@@ -103,6 +134,13 @@ def test_markup_and_misread_bytes_become_plain_lines(given, stored):
         ("Maria Lopez\nTalent Partner\nmlopez@acme.example | 212.555.0147", "Maria opez 0147"),
         ("Send your CV to Dr. Chen, 12 Mill Road, or chen [at] acme [dot] example", "hen Mill acme"),
         ("See linkedin.com/in/jdoe or https://acme.example/jobs?ref=1. Tel: 555 0147", "jdoe acme 0147"),
+        ("Contact : Hélène Dupont, 12 rue de la Paix. Zoé Roux, zoe.roux@acme.example", "lène Dupont Paix Zoé Roux"),
+        ("CONTACT: JOHN SMITH, 555-0199", "JOHN SMITH 0199"),
+        ("Contact Sister Anne-Marie Doyle on ext. 4412. Skype: amd.77", "Anne Doyle 4412 amd"),
+        (
+            "Our head is Mrs J. Patel, 14 Church Close, Leeds. Apply at bistro.com or bistro.io/jobs",
+            "Patel Church bistro",
+        ),
     ],
 )
 def test_contact_details_are_taken_out(given, secrets):
@@ -114,6 +152,7 @@ def test_contact_details_are_taken_out(given, secrets):
     [
         "ASP.NET, node.js, Salesforce.com and ISO 9001:2015, for $90,000 - $120,000 in 2019-2024.",
         "You will run Email Marketing and the Call Center, and contact Human Resources.",
+        "Answer by phone and email\nStrong Excel skills\nContact Key Accounts\nOffice 365 Google Drive, Socket.io/React",
     ],
 )
 def test_what_only_looks_like_a_contact_stays(text):

@@ -5,8 +5,9 @@ from functools import cached_property
 from ...embeddings.ads.mention import Mention
 from ...errors import InputError
 from ...loaders.ad_text import ad_text, ad_title
-from ...loaders.postings import MAX_SKILL_CHARACTERS, Corrections, Posting
+from ...loaders.postings import Corrections, Posting
 from ...loaders.sheets import clean
+from ...loaders.skill_lists import MAX_SKILL_CHARACTERS
 from ...loaders.transcripts import digest
 from ...store.terms import Iri
 from ..demands import weigh
