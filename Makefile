@@ -8,7 +8,7 @@ demo: $(VENV)/.installed
 	$(BIN)/competrace demo
 
 test: $(VENV)/.installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 check: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

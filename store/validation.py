@@ -4,17 +4,16 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
-from pathlib import Path
 from typing import NamedTuple
 
 from pyoxigraph import RdfFormat, parse
 
 from ..errors import ShapeError
 from .draft import Draft
+from .shapes import shapes_text
 from .terms import PREFIXES, Iri, states_type
 from .view import View, lines_of
 
-SHAPES = Path(__file__).parent.parent / "shapes"
 NODES_PER_BATCH = 8000
 THREADS = 2
 
@@ -28,14 +27,10 @@ Engine = Callable[[bytes], Iterator[Violation]]
 Progress = Callable[[str, int, int], None]
 
 
-def _shapes() -> bytes:
-    return b"\n".join(path.read_bytes() for path in sorted(SHAPES.glob("*.ttl")))
-
-
 @cache
 def _constrained_properties() -> frozenset[bytes]:
     """Every term that a shape mentions. No shape is closed, so a triple with any other property cannot break one."""
-    mentioned = {str(quad.object) for quad in parse(_shapes(), RdfFormat.TURTLE)}
+    mentioned = {str(quad.object) for quad in parse(shapes_text(), RdfFormat.TURTLE)}
     return frozenset(
         name.encode() for name in (*mentioned, f"<{PREFIXES['rdf']}type>", f"<{PREFIXES['rdfs']}subClassOf>")
     )
@@ -46,7 +41,7 @@ def _fast(data: bytes) -> Iterator[Violation]:
 
     constrained = _constrained_properties()
     data = b"\n".join(line for line in data.split(b"\n") if line and line.split(b" ", 2)[1] in constrained)
-    result = shifty.PreparedValidator(_shapes()).validate_algebra(data, graph_mode="data", infer=False)
+    result = shifty.PreparedValidator(shapes_text()).validate_algebra(data, graph_mode="data", infer=False)
     for violation in result.violations:
         for reason in violation.reasons:
             yield Violation(violation.focus_node.strip("<>"), reason.author_message or reason.message)
@@ -56,7 +51,7 @@ def _reference(data: bytes) -> Iterator[Violation]:
     import pyshacl
     from rdflib import SH, Graph
 
-    graph, shapes = Graph().parse(data=data, format="nt"), Graph().parse(data=_shapes(), format="turtle")
+    graph, shapes = Graph().parse(data=data, format="nt"), Graph().parse(data=shapes_text(), format="turtle")
     report = pyshacl.validate(graph, shacl_graph=shapes)[1]
     assert isinstance(report, Graph)
     for result in report.objects(None, SH.result):

@@ -4,8 +4,8 @@ from collections import defaultdict
 import pytest
 from competrace.embeddings.phrases import name_key
 from competrace.loaders.ontology import FOLDER, built_in
+from competrace.store.shapes import SHAPES
 from competrace.store.terms import PREFIXES
-from competrace.store.validation import SHAPES
 from contents import exported, select
 from pyoxigraph import RdfFormat, Store
 from small_college import TRANSCRIPT_HEADER, files
