@@ -15,7 +15,9 @@ PIECE = re.compile(r"(?:\([^()]*\)|[^;|•])+")
 ITEM = re.compile(r"(?:\([^()]*\)|[^,])+")
 LIST_REMEDY = "Write the skills as ['A', 'B'], or with commas, semicolons or bars between them."
 LINE_BREAK = re.compile(r"\n|<(?:li|p|br)\b[^<>]*>", re.I)
-CLAUSE = re.compile(r"(?<![\w-])(?:[Yy]ou|[Ww]e|[Mm]ust|[Ss]hould|will|is|are|[Vv]ous) [a-z]|[a-z]{2}\. [A-Z]\w* [a-z]")
+CLAUSE = re.compile(
+    r"(?<![\w-])(?:[Yy]ou|[Ww]e|[Mm]ust|[Ss]hould|(?<=\w )will|is|are|[Vv]ous) [a-z]|[a-z]{5}\. [A-Z]\w* [a-z]"
+)
 LONGEST_NAME_WORDS = 9
 
 

@@ -84,6 +84,7 @@ def test_a_list_of_skills_is_taken_at_its_word_unless_the_text_is_named(tmp_path
         "SQL, Zither, Ability to work in a fast paced environment with many teams",
         "SQL; Health and safety at work; Zither; Java.",
         "SQL, Zither, Amazon Web Services and Azure, etc.",
+        "SQL, Zither, Adv. Excel formulas, will drafting",
         "<ul><li>SQL</li><li>Zither</li></ul>",
     ],
 )

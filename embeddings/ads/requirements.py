@@ -1,9 +1,9 @@
 """Years of experience, degrees and licences, which no glossary can list."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-NUMBERS: list[str] = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+NUMBERS: Sequence[str] = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 NUMBER = rf"(?:\d\d?|{'|'.join(NUMBERS)}|fifteen|eighteen)"
 YEARS = re.compile(
     rf"\b(?<![\d.])(?<!first )(?<!last )(?<!past )({NUMBER})(?: ?\(\d+\))?\+?(?: ?(?:-|–|to|or) ?{NUMBER}\+?| or more| plus)?[ -]?"
