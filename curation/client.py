@@ -12,7 +12,7 @@ from urllib3.exceptions import HTTPError, MaxRetryError, NewConnectionError
 from urllib3.util import parse_url
 
 from ..errors import CompetraceError
-from .models import Model
+from .models import KEY_VARIABLE, URL_VARIABLE, Model
 from .texts import one_line
 
 RETRIED = (408, 409, 429, *range(500, 600))
@@ -72,12 +72,17 @@ class Client:
         failure = f"HTTP {status}: {one_line(complaint)[:SHOWN_CHARACTERS]}".rstrip(": ")
         if status in REFUSED:
             remedy = (
-                f"Check the key in {self.model.key_variable or 'the variable named by key_variable'}."
+                self._about_the_key()
                 if status in (401, 403)
                 else "Check the model's name, and the address, which usually ends in /v1. Redirects are not followed."
             )
             raise ModelError(f"{self.model.name} at {self.model.url} was refused ({failure}).\n{remedy}")
         return Reply(failure=failure)
+
+    def _about_the_key(self) -> str:
+        if self.model.key_variable:
+            return f"Check the key in {self.model.key_variable}."
+        return f"No key was sent. Set its key_variable in the models file; {KEY_VARIABLE} is for the server in {URL_VARIABLE}."
 
     def _body(self, prompt: str, schema: dict[str, Any] | None) -> dict[str, Any]:
         model = self.model

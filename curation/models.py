@@ -86,13 +86,19 @@ def configured(
         raise InputError("Give --server or --models, not both: the file names each model's server.")
     if file := file or (None if server else os.environ.get(FILE_VARIABLE)):
         return _listed(Path(file), names, limits)
-    server = server or os.environ.get(URL_VARIABLE)
+    usual = os.environ.get(URL_VARIABLE)
+    server = server or usual
     if not server or not names:
         raise InputError(
             "No language model is configured, so none was asked.\n"
             f"Give --server URL (or set {URL_VARIABLE}) with --model NAME for each model, or --models FILE.toml."
         )
-    return [Model(name, server, KEY_VARIABLE, **limits) for name in names]
+    is_the_keys_server = not usual or _origin(usual) == _origin(server)
+    return [Model(name, server, KEY_VARIABLE if is_the_keys_server else "", **limits) for name in names]
+
+
+def _origin(url: str) -> list[str]:
+    return url.lower().split("/")[:3]
 
 
 def _listed(path: Path, names: list[str], limits: dict[str, Any]) -> list[Model]:

@@ -66,6 +66,15 @@ def test_each_key_goes_only_to_its_own_server(monkeypatch, tmp_path):
     assert [server.requests[0].authorization for server in (first, second)] == [f"Bearer {KEY}", None]
 
 
+def test_the_usual_servers_key_does_not_go_to_another(monkeypatch):
+    with scripted(in_turn("a")) as usual, scripted(in_turn("b")) as other:
+        monkeypatch.setenv(URL_VARIABLE, usual.url)
+        monkeypatch.setenv(KEY_VARIABLE, KEY)
+        for server in (None, f"{usual.url}/", other.url):
+            Client(*configured(["m"], server)).ask("Hello")
+    assert [request.authorization for request in usual.requests + other.requests] == [*[f"Bearer {KEY}"] * 2, None]
+
+
 @pytest.mark.parametrize(
     ("table", "message"),
     [
