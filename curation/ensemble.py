@@ -137,6 +137,7 @@ class Ensemble:
     def _exchange(self, client: Client, prompt: Prompt) -> Exchange:
         model = client.model
         if recalled := self._journal.recall(model, prompt):
+            self._failing[model.name] = 0
             return Exchange(model.name, prompt, *recalled)
         if self._failing[model.name] >= FAILURES_IN_A_ROW:
             reply = Reply(failure=f"not asked, after {FAILURES_IN_A_ROW} failures in a row")

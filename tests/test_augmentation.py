@@ -2,7 +2,7 @@ import pytest
 from commands import json_rows, refusal, run
 from competrace.curation.models import configured
 from contents import by, exported, fits, quads
-from scripted_server import Raw, completion, in_turn, scripted
+from scripted_server import Raw, completion, error, in_turn, scripted
 from small_college import TRANSCRIPT_HEADER, files
 
 ALGEBRA = "Students can prove theorems of algebra, calculus and geometry, and write SQL."
@@ -92,3 +92,25 @@ def test_with_no_server_configured_nothing_is_asked_or_changed(college, monkeypa
     for command in (["augment", "courses"], ["backbone", "induce"]):
         assert "No language model is configured" in refusal(college, *command, "--model", "m")
     assert exported(college) == before
+
+
+def test_without_score_a_scored_statement_stays_as_it_is(college, server):
+    augment(college, server, "courses", "ART 101", "--score")
+    before = college.courses()
+    rows = augment(college, server, "courses")
+    assert [row["about"] for row in rows if row["scored"]] == ["ART 101 Drawing"]
+    assert college.courses() == before
+
+
+def test_prompts_that_always_fail_do_not_keep_the_rest_from_being_asked(college, server):
+    refused = error(400, "Filtered.")
+    server.script = in_turn(refused, ALGEBRA, refused, ALGEBRA, refused, ALGEBRA)
+    assert len(augment(college, server, "courses", "--limit", 6)) == 3
+    server.script = in_turn(refused, refused, refused, ALGEBRA)
+    assert len(augment(college, server, "courses")) == 6
+
+
+def test_a_removal_with_a_limit_is_refused_rather_than_unlimited(college, server):
+    augment(college, server, "courses", "--limit", 2)
+    assert "--remove takes no --limit" in refusal(college, "augment", "courses", "--remove", "--limit", 1)
+    assert len(college.curation.statements()) == 2

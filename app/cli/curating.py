@@ -4,6 +4,7 @@ from typing import IO, Any
 
 import click
 
+from ...errors import InputError
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from . import inducing  # noqa: F401 (it adds its commands to `backbone`)
@@ -94,6 +95,8 @@ def augment(
 ) -> Answer:
     """Have language models expand courses, skills or backbone nodes (all, or NAMES) into competency statements."""
     if remove:
+        if options["limit"] or options["score"]:
+            raise InputError("--remove takes no --limit or --score. Name what to remove. Nothing was removed.")
         removed = workspace.curation.remove_statements(kind, names, asked.names)
         return Answer("kind about", notes=[f"Statements removed: {removed:,}."])
     if not kind:

@@ -66,14 +66,16 @@ def augment(
         for exchange in exchanges
         if read_statement(exchange)
     ]
-    lines = [line for original, exchange in usable for line in statement_triples(kind, original, exchange, scored)]
-    replaced = {statement_iri(original.iri, exchange.model) for original, exchange in usable}
+    written = {statement_iri(original.iri, exchange.model): (original, exchange) for original, exchange in usable}
+    counting = {each.iri for each in _all(reader) if each.scored and is_current(reader, each)}
+    replaced = written.keys() - (() if scored else counting)
+    lines = [line for iri in replaced for line in statement_triples(kind, *written[iri], scored)]
     workspace.commit(
-        lambda: f"augment: {len(usable):,} statements of {kind}, by {', '.join(ensemble.names)}",
+        lambda: f"augment: {len(replaced):,} statements of {kind}, by {', '.join(ensemble.names)}",
         edit=lambda draft: _rewrite(workspace, draft, replaced, lines, scored),
     )
     unusable = sum(not exchange.reply.failure for exchanges in answered for exchange in exchanges) - len(usable)
-    answer = statements(workspace.reader(), kind, replaced)
+    answer = statements(workspace.reader(), kind, written)
     answer.notes += ensemble.notes()
     if unusable:
         answer.notes.append(f"Answers left out as empty, overlong or a refusal: {unusable:,}.")
