@@ -1,6 +1,6 @@
 """What people decided, and which of their decisions stand."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -159,6 +159,11 @@ class Ruling:
         if decision.withdraws:
             return bool(self.standing if decision.settles else own)
         return own is None or own.finding != decision.finding or (decision.settles and self.disputed)
+
+    def joined_by(self, decision: Decision, has_lapsed: Callable[[Iri], bool]) -> Decision:
+        """A choice of what is no longer there cannot be disputed, so a decision after only such ones settles."""
+        lapsed = bool(self.standing) and all(has_lapsed(each.finding.object) for each in self.standing)
+        return decision._replace(settles=decision.settles or lapsed)
 
     def withdrawal(self, signature: Signature) -> Decision:
         """Of the reviewer's own decision or, to settle, of everyone's."""

@@ -3,6 +3,8 @@
 import json
 import os
 import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import WorkspaceError
@@ -28,17 +30,19 @@ class Journal:
             return None
 
     def keep(self, model: Model, prompt: Prompt, reply: Reply, time: str) -> None:
-        file = self._file(model, prompt)
-        pending = file.with_suffix(f".{os.getpid()}")
-        try:
-            file.parent.mkdir(parents=True, exist_ok=True)
-            pending.write_text(json.dumps({"reply": reply._asdict(), "time": time, "max_tokens": model.max_tokens}))
-            pending.replace(file)
-        except OSError as error:
-            raise WorkspaceError(f"An answer could not be kept, so no more are asked for: {error}.") from error
+        entry = {"reply": reply._asdict(), "time": time, "max_tokens": model.max_tokens}
+        _write(self._file(model, prompt), json.dumps(entry))
 
-    def forget_model(self, name: str) -> None:
-        shutil.rmtree(self._folder / short_hash(name), ignore_errors=True)
+    @contextmanager
+    def afresh(self, names: Iterable[str]) -> Iterator[None]:
+        """Forgets these models' answers, unless they were paid for by a fresh start that did not finish."""
+        marks = [self._folder / short_hash(name) / "unfinished" for name in names]
+        for mark in (mark for mark in marks if not mark.exists()):
+            shutil.rmtree(mark.parent, ignore_errors=True)
+            _write(mark, "")
+        yield
+        for mark in marks:
+            mark.unlink(missing_ok=True)
 
     def forget_answer(self, name: str, prompt_digest: str) -> None:
         for file in (self._folder / short_hash(name)).glob(f"{prompt_digest}-*"):
@@ -47,3 +51,13 @@ class Journal:
     def _file(self, model: Model, prompt: Prompt) -> Path:
         settings = short_hash(repr(float(model.temperature)), repr(model.schema))[:6]
         return self._folder / short_hash(model.name) / f"{prompt.digest}-{settings}.json"
+
+
+def _write(file: Path, text: str) -> None:
+    pending = file.with_suffix(f".{os.getpid()}")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        pending.write_text(text)
+        pending.replace(file)
+    except OSError as error:
+        raise WorkspaceError(f"Answers cannot be kept, so no more are asked for: {error}.") from error

@@ -57,6 +57,10 @@ class Review:
         finding = decided.finding if decided else WANTED
         return found._replace(name=finding.name or found.name, definition=finding.definition or found.definition)
 
+    def was_reworded(self, candidate: Iri) -> bool:
+        history = self.ruling(self.run.item_on(candidate, "")).history
+        return any(each.finding.name or each.finding.definition for each in history)
+
     def is_model_written(self, candidate: Iri) -> bool:
         """Whether models proposed it, and its definition is still theirs."""
         item = self.run.item_on(candidate, "")
@@ -111,7 +115,8 @@ class Review:
         return self.worded(item.proposed).name if item.pool else _spelt_out(self.run.candidates[item.subject])
 
     def choosing(self, item: Item, choice: Candidate, signature: Signature) -> Decision:
-        return self._decision(item, Finding(BELONGS_TO, choice.iri), choice.name, choice.name, signature)
+        decision = self._decision(item, Finding(BELONGS_TO, choice.iri), choice.name, choice.name, signature)
+        return self.ruling(item).joined_by(decision, self.is_rejected)
 
     def accepting(self, item: Item, signature: Signature, name: str | None, definition: str | None) -> Decision:
         """The proposal as it now reads, or a candidate in other words."""

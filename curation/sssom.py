@@ -17,7 +17,7 @@ from .clock import stamp
 from .course_findings import COURSE_DOMAIN, COURSE_SUPPORT, IN_DOMAIN, SUPPORTS, in_words
 from .decisions import Decision, Finding, Signature
 from .tables import read_small_table
-from .texts import short_hash
+from .texts import one_line, short_hash
 
 COURSES = {"course": f"{BASE}/id/course/", "topic": f"{BASE}/id/topic/"}
 KNOWN = COURSES | {"unlisted": f"{BASE}/id/skill/", "esco": "http://data.europa.eu/esco/skill/"}
@@ -106,7 +106,9 @@ def _decision(row: dict[str, str], prefixes: dict[str, str], reviewer: str | Non
         )
     if justification and not re.search(r"(?i)ManualMappingCuration$|MappingReview$", justification):
         raise InputError(f'"{justification[:80]}" is no person\'s decision, as {MANUAL} is.')
-    other = {key: unquote(value) for key, _, value in (pair.partition("=") for pair in row["other"].split("|"))}
+    other = {
+        key: one_line(unquote(value)) for key, _, value in (pair.partition("=") for pair in row["other"].split("|"))
+    }
     name = row["reviewer_label"] or row["author_label"] or row["reviewer_id"] or row["author_id"] or reviewer
     signature = Signature.of(
         name, row["comment"] or f"Imported from {file}.", other.get("settles", "").lower() == "true"

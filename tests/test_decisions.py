@@ -82,6 +82,8 @@ def test_a_decision_on_a_domain_that_the_backbone_lacks_lies_dormant(college):
     college.use_backbone("paper")
     assert statuses(college) == {("NURS", "dormant: its domain is gone")}
     assert domain(college, "NURS 310") != "Food Production"
+    college.curation.place("NURS 310", "Mathematics", reviewer="Bo", reason="Its domain has gone.")
+    assert domain(college, "NURS 310") == "Mathematics"
 
 
 def test_while_curators_disagree_the_first_holds_and_withdrawing_restores_the_model(decided, college):
@@ -152,6 +154,22 @@ def test_rows_about_what_is_not_here_are_kept_and_reported(college, tmp_path):
     assert ("its course is gone" in said, "its skill is gone" in said, fits(college)) == (True, True, before)
     college.load(**files(tmp_path, courses=f"{COURSES}ZZ 1,Pottery,3,Throwing pots.\n"))
     assert supports(college)["ZZ 1", "SQL"] == 1
+
+
+def test_a_row_copied_for_another_course_decides_that_course(college, tmp_path):
+    college.load(**files(tmp_path, transcripts=f"{TRANSCRIPT_HEADER}S4,,,IS 499,Quilting,3,A\n"))
+    college.curation.place("IS 499", "Mathematics", **ANN)
+    college.load(**files(tmp_path, transcripts=f"{TRANSCRIPT_HEADER}S5,,,IS 499,Reading Medieval Poetry,3,A\n"))
+    copied = college.curation.export_decisions().replace("course:default/IS499", "course:default/ART101")
+    college.curation.import_decisions(write(tmp_path / "d.tsv", copied.replace("was=", "was=%1B%0A")))
+    assert domain(college, "ART 101") == "Mathematics"
+    assert all(row["old"].isprintable() for row in college.curation.decisions())
+
+
+def test_a_support_for_what_is_no_skill_is_not_called_in_force(college, tmp_path):
+    row = "course:default/CS101\tschema:teaches\tbackbone:Mathematics\t\tAnn\n"
+    college.curation.import_decisions(write(tmp_path / "d.tsv", HEADER + row))
+    assert statuses(college) == {("CS", "dormant: its skill is gone")}
 
 
 @pytest.mark.parametrize(

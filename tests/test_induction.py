@@ -331,3 +331,37 @@ def test_seeds_as_a_spreadsheet_saves_them(tmp_path):
 def test_wrong_seeds_are_refused_by_row(tmp_path, text, message):
     with pytest.raises(CompetraceError, match=message):
         read_seeds(write(tmp_path / "domains.csv", text), "domain")
+
+
+def test_another_reviewer_may_place_a_domain_whose_group_was_rejected(induced):
+    curation = induced.curation
+    curation.decide("Drawing", "choose", choice="Creative", reason="Plainly.", reviewer="Ann")
+    curation.decide("G3", "reject", reason="Too narrow.", reviewer="Ann")
+    curation.decide("Drawing", "choose", choice="Technical", reason="The nearest.", reviewer="Bo")
+    assert statuses(induced)["D1"] == "assigned"
+
+
+def test_a_group_that_gets_its_first_name_back_has_it_in_the_backbone(induced):
+    curation = induced.curation
+    curation.decide(["Programming", "C3"], "accept", reason="Plainly.")
+    for name in ("Computing", "Technical Skills"):
+        curation.decide("G1", "accept", name=name, reason="Clearer.")
+        notes = curation.apply()
+        assert paths(induced)["Programming"] == (name, "Desk Work")
+    assert "Moved or reworded: Computing." in notes
+
+
+def test_an_interrupted_run_afresh_resumes_too(induced, server, tmp_path):
+    def interrupt(task, done, total):
+        if task.endswith("domain to group"):
+            raise KeyboardInterrupt
+
+    def proposals_paid():
+        return sum("Propose" in request.prompt for request in server.requests)
+
+    with pytest.raises(KeyboardInterrupt):
+        induce(Workspace(induced.folder, interrupt), server, tmp_path, afresh=True)
+    assert "without --afresh" in " ".join(induce(induced, server, tmp_path, afresh=True).notes)
+    assert proposals_paid() == len(MODELS)
+    induce(induced, server, tmp_path, afresh=True)
+    assert proposals_paid() == 2 * len(MODELS)

@@ -53,6 +53,8 @@ class Application:
             notes.append(f"Removed: {'; '.join(self._classes[iri].label for iri in self._removed)}.")
         if self._waiting:
             notes.append(f"Domains that wait for review, and stay as they were: {self._waiting}.")
+        if changed := [self._classes[Iri(each.iri)].label for each in altered if each.iri in self._classes]:
+            notes.append(f"Moved or reworded: {'; '.join(changed)}.")
         return notes
 
     def _plan(self) -> None:
@@ -86,7 +88,7 @@ class Application:
             worded = Amendment(own, parent, candidate.name, candidate.definition, candidate.examples or None)
             if review.is_model_written(iri):
                 worded = worded._replace(authorship=MODEL_WRITTEN)
-            as_the_backbone_has_it = existing and candidate.stands_for and candidate == review.run.candidates[iri]
+            as_the_backbone_has_it = existing and candidate.stands_for and not review.was_reworded(iri)
             self._amendments[own] = Amendment(own, parent) if as_the_backbone_has_it else worded
         return self._iris[iri]
 

@@ -9,7 +9,7 @@ from ..answer import Answer
 from ..course import Course
 from ..reader import Reader
 from .decided import Matter, course_rulings
-from .naming import label_of
+from .naming import is_stored, label_of
 
 IN_FORCE, DISPUTED, HELD = "in force", "disputed", "disputed, in force meanwhile"
 
@@ -37,8 +37,10 @@ def _status(reader: Reader, decision: Decision, matter: Matter, ruling: Ruling) 
         return "withdrawal" if decision.withdraws else "replaced"
     if reader.course(matter.course) is None:
         return "dormant: its course is gone"
-    if not (reader.once(label_of, matter.skill) if matter.skill else decision.finding.object in reader.branches):
-        return f"dormant: its {'skill' if matter.skill else 'domain'} is gone"
+    if matter.skill and not (is_stored(reader, matter.skill) and reader.once(label_of, matter.skill)):
+        return "dormant: its skill is gone"
+    if not matter.skill and decision.finding.object not in reader.branches:
+        return "dormant: its domain is gone"
     if not ruling.disputed:
         return IN_FORCE
     return HELD if decision.finding == ruling.standing[0].finding else DISPUTED

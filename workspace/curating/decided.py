@@ -44,7 +44,8 @@ def courses_behind(reader: Reader, decisions: Iterable[Decision]) -> dict[Iri, C
 
 def matter_of(decision: Decision, courses: Mapping[Iri, Course]) -> Matter:
     """A decision follows its title when a load makes a topic of a course, or a course of a topic."""
-    subject = decision.read_as if decision.read_as in courses else decision.subject
+    is_own_topic = decision.read_as in courses and course_of_topic(decision.read_as) == decision.subject
+    subject = decision.read_as if is_own_topic else decision.subject
     course = courses.get(subject)
     if course is None and (base := courses.get(course_of_topic(subject))) and base.topic_iri == subject:
         course = base

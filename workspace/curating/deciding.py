@@ -27,7 +27,8 @@ def on_domain(reader: Reader, course_name: str, domain: str | None, signature: S
         return ruling_on(reader, course).withdrawal(signature)
     iri, label = find_domain(reader, domain)
     old = reader.branches[course.domain].domain.label if course.domain else "no domain"
-    return _decision(course, COURSE_DOMAIN, Finding(IN_DOMAIN, iri), label, old, signature)
+    decision = _decision(course, COURSE_DOMAIN, Finding(IN_DOMAIN, iri), label, old, signature)
+    return ruling_on(reader, course).joined_by(decision, lambda earlier: earlier not in reader.branches)
 
 
 def on_support(

@@ -57,10 +57,6 @@ def run_induction(
     earlier = [run for run in read_runs(reader.view) if run.digest == digest and not afresh]
     run = earlier[-1] if earlier else Run(len(runs) + 1, PURPOSE, digest)
     decisions = read_decisions(reader.view)
-    for name in ensemble.names if afresh else ():
-        journal.forget_model(name)
-    induce(Review(run, decisions), seeds, ensemble, prompts, reader.vectors.of)
-    run.current = True
     displaced = [other for other in runs if other.current and other.purpose == PURPOSE and other.number != run.number]
 
     def edit(draft: Draft) -> Changes:
@@ -78,14 +74,20 @@ def run_induction(
         add_lines(draft, "exchanges", (line for exchange in ensemble.exchanges for line in exchange.triples()))
         return Changes()
 
-    workspace.commit(lambda: f"induce: run {run.number}, with {', '.join(ensemble.names)}", edit=edit, files=files)
+    with journal.afresh(ensemble.names if afresh else ()):
+        induce(Review(run, decisions), seeds, ensemble, prompts, reader.vectors.of)
+        run.current = True
+        workspace.commit(lambda: f"induce: run {run.number}, with {', '.join(ensemble.names)}", edit=edit, files=files)
     notes = ensemble.notes()
+    if afresh:
+        notes.append("To continue this run, give the command without --afresh.")
     if not run.pool(GROUP):
         notes.append(
             "No model proposed groups in the form asked for. Add some with `backbone add-group`, and run this again."
         )
     notes += [
-        f"This is run {run.number}. The decisions on run {other.number} are kept, and its own command takes it up again."
+        f"This is run {run.number}. The decisions on run {other.number} are kept"
+        + (" as a record." if other.digest == digest else ", and its own command takes it up again.")
         for other in displaced
         if Review(other, decisions).begun
     ]
