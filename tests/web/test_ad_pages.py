@@ -54,6 +54,13 @@ def test_an_ad_with_no_skill_can_be_given_one(visitor):
     assert "Paste it again" in visitor.page("/ads/unknown", 404).text
 
 
+def test_a_restored_demand_is_needed_as_the_text_says(visitor):
+    url = paste(visitor, "You must know SQL. Tableau is nice to have.").location
+    for need in ("struck", "restored"):
+        url = visitor.post(url, data={"token": visitor.token(), "demand": "Tableau", "need": need}).location
+    assert needs(visitor.page(url)) == {"SQL": "Required", "Tableau": "Nice to have"}
+
+
 def test_a_kept_ad_becomes_a_posting_with_its_corrections(college):
     with visiting(college) as visitor:
         token = {"token": visitor.token()}

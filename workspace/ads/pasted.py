@@ -21,6 +21,7 @@ MAX_CHARACTERS = 30_000
 MAX_CORRECTIONS = 200
 LONGEST_TITLE = 80
 UNTITLED = "Pasted ad"
+RESTORED = "restored"
 CHOICES = dict(zip(("required", "nice to have", "struck"), Corrections._fields))
 
 
@@ -45,19 +46,21 @@ def one_line(typed: str) -> str:
 
 
 def with_correction(reader: Reader, posting: Posting, name: str, choice: str) -> Posting:
-    """`name` is any spelling of a demand, whether or not it was found."""
-    if choice not in CHOICES:
+    """`name` is any spelling of a demand, whether or not it was found. One that is RESTORED is as the text has it."""
+    if choice not in (*CHOICES, RESTORED):
         raise InputError(f"A demand can be {', '.join(CHOICES)}, and nothing else.")
     if not any(map(str.isalnum, name := one_line(name))):
         raise InputError("Name the skill or requirement.")
-    present = {mention.name for mention in finder(reader).find(posting.text)} | posting.corrections.names
-    by_folded = {known.casefold(): known for known in present}
+    found = {mention.name for mention in finder(reader).find(posting.text)}
+    by_folded = {known.casefold(): known for known in found | posting.corrections.names}
     name = by_folded.get(name.casefold()) or finder(reader).sense_of(name).name
     name = by_folded.get(name.casefold(), name)
     others = Corrections(*(names - {name} for names in posting.corrections))
+    if choice == RESTORED and name in found:
+        return posting._replace(corrections=others)
     if len(others.names) >= MAX_CORRECTIONS:
         raise InputError(f"An ad may have {MAX_CORRECTIONS} corrections.")
-    field = CHOICES[choice]
+    field = CHOICES["required" if choice == RESTORED else choice]
     return posting._replace(corrections=others._replace(**{field: getattr(others, field) | {name}}))
 
 
