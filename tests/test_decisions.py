@@ -114,6 +114,7 @@ def test_a_decision_follows_a_transcripts_title_and_keeps_none_of_its_words(coll
     take("S5", "Reading Medieval Poetry")
     assert college.explain("S4", "data analyst")[0]["domain"] == "Mathematics"
     assert college.explain("S5", "data analyst")[0]["domain"] != "Mathematics"
+    assert "other titles in transcripts (1) are not affected" in college.curation.place("IS 499", "Design", **ANN)[1]
     kept = [line for line in exported(college).decode().split("\n") if "Quilting" in line]
     assert not any("graph/decisions" in line or "graph/provenance" in line for line in kept)
 

@@ -245,11 +245,9 @@ class Curation:
             lambda done: f"decision: {done[0].subject_label}: {done[0].new}, by {done[0].reviewer}", edit
         )
         reader = self._workspace.reader()
-        return [
-            _outcome(
-                decision, reader.once(course_rulings)[matter_of(decision, courses_behind(reader, [decision]))], new
-            )
-        ]
+        matter = matter_of(decision, courses_behind(reader, [decision]))
+        said = _outcome(decision, reader.once(course_rulings)[matter], new)
+        return [said, *deciding.note_on_topics(reader, matter.course)]
 
     def _commit(
         self,

@@ -66,6 +66,15 @@ def _decision(course: Course, question: str, finding: Finding, label: str, old: 
     return Decision(question, course.iri, course.public_name, finding, label, old, new, *signature, read_as=read_as)
 
 
+def note_on_topics(reader: Reader, course: Iri) -> list[str]:
+    topics = sum(each.is_topic and each.identity == course for each in reader.all_courses().values())
+    if not topics:
+        return []
+    return [
+        f"Its other titles in transcripts ({topics:,}) are not affected: decide each on a trace or the Review page."
+    ]
+
+
 def take(reader: Reader, draft: Draft, decisions: Sequence[Decision]) -> tuple[list[Decision], Changes]:
     """Records those that change something, and says what must be derived again."""
     courses, rulings, taken = courses_behind(reader, decisions), dict(reader.once(course_rulings)), []
