@@ -54,6 +54,13 @@ def test_a_skill_is_found_by_any_of_its_names(linked):
     assert 'Did you mean "pharmacology"' in refusal(linked, "skills", "courses", "pharmacolgy")
 
 
+def test_a_curators_decision_outranks_the_model(linked):
+    for course, support in (("CS 101", "no"), ("CS 540", "teaches")):
+        linked.curation.support(course, f"{BASE}python", support, reason="From the syllabus.", reviewer="curator")
+    assert teaching(linked, "python") == {"CS 540"}
+    assert not linked.score()
+
+
 def test_asking_again_links_nothing(linked, texts_linked):
     assert not linked.skills.link_courses()
     assert not linked.score()

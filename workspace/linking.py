@@ -14,6 +14,7 @@ from .curating.decided import decided_links
 from .reader import Link, Reader
 from .taxonomies.demand_table import demand_table, scheme_demanding
 from .taxonomies.likeness import likeness_supports
+from .taxonomies.reading import occupations
 
 Skills = Mapping[str, Skill]
 
@@ -41,6 +42,8 @@ def modelled_links(
         by_scheme["" if iri in given or iri in reader.glossary.entries else scheme_demanding(iri)].append(iri)
     named = by_scheme.pop("", [])
     for scheme, own in by_scheme.items():
+        if not occupations(reader, scheme):
+            continue
         table = demand_table(reader, scheme)
         own = [iri for iri in own if iri in table.column_of]
         tools = {iri: tool for iri in own if (tool := table.tool(table.column_of[iri]))}

@@ -8,7 +8,8 @@ NUMBER = rf"(?:\d\d?|{'|'.join(NUMBERS)}|fifteen|eighteen)"
 YEARS = re.compile(
     rf"\b(?<![\d.])(?<!first )(?<!last )(?<!past )({NUMBER})(?: ?\(\d+\))?\+?(?: ?(?:-|–|to|or) ?{NUMBER}\+?| or more| plus)?[ -]?"
     r"(years?|yrs?|months?|ans)\b['’]?s?(?! (?:old|high|college|degree|contract|fixed|of which|of age|of this|ago))"
-    r"(?:(?:[ ,/'’-]+[\w+#.]+){0,9}?[ ,/'’]+(?:exp[eé]rience|exp\b)|(?= (?:of|in|as|with|working)\b))",
+    r"(?:(?:[ ,/'’-]+[\w+#.]+){0,9}?[ ,/'’]+(?:exp[eé]rience|exp\b)|(?= (?:of|in|as|with|working)\b)"
+    r"|(?<=years)(?= (?!training|rolling|during|following)\w+ing\b))",
     re.I,
 )
 DEGREES = {

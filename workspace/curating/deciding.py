@@ -51,12 +51,9 @@ def on_support(
 
 def present_link(reader: Reader, course: Course, skill: Iri) -> Link | None:
     from ..linking import find_links
-    from ..taxonomies.demand_table import demand_table, scheme_demanding
 
     if stored := next((link for link in reader.links([course.iri]) if link.skill == skill), None):
         return stored
-    if (scheme := scheme_demanding(skill)) and skill not in demand_table(reader, scheme).column_of:
-        return None
     return next(find_links(reader, {skill}, [course]), None)
 
 

@@ -1,17 +1,21 @@
 """Which courses teach which skills of a taxonomy: linked once it is asked for, and then kept current."""
 
 import hashlib
+from collections import defaultdict
 
 from ...embeddings.linking.linker import Linker, Match
 from ...embeddings.linking.wording import without_course_frame
 from ...errors import NotFoundError
 from ...loaders.taxonomies.schemes import scheme_iri
+from ...scoring.fit import TEACHES
 from ...store.draft import Draft
 from ...store.terms import PREFIXES, Iri, ct, describe, local_name, mint, mint_for
 from ...store.view import Record, View
 from ..course import Course
+from ..curating.decided import DECIDED, decided_links
 from ..reader import Reader
 from ..skills.linkers import linker
+from ..taxonomies.reading import skills
 
 REQUESTS = "course-skills"
 MOST_PER_COURSE = 15
@@ -35,7 +39,7 @@ def request_links(reader: Reader, draft: Draft, scheme: str, language: str | Non
 
 
 def derive_course_skills(reader: Reader, draft: Draft, stale: bool) -> None:
-    """`stale` says that a course or a taxonomy changed."""
+    """`stale` says that a course, a taxonomy or a decision changed."""
     for scheme, language in linked_schemes(draft).items() if stale else ():
         _link_courses(reader, draft, scheme, language)
 
@@ -51,12 +55,19 @@ def _link_courses(reader: Reader, draft: Draft, scheme: str, language: str) -> N
     stored, request = draft.records(graph), mint("course-linking", scheme)
     glossary = _digest(sorted((*skill.names, skill.gloss) for skill in reader.glossary.entries.values()))
     same_glossary = stored.get(request, Record()).one("glossDigest") == glossary
+    decided: dict[Iri, dict[str, float]] = defaultdict(dict)
+    for link in reader.once(decided_links).values():
+        if link.skill in skills(reader, scheme, language):
+            decided[link.course][link.skill] = link.strength
     kept: set[str] = set()
     pending: list[tuple[Iri, Course]] = []
     lines = describe(request, glossDigest=glossary)
     for course in (course for course in reader.all_courses().values() if course.basis.usable):
         node = mint_for("linked-course", course.iri, scheme_iri(scheme))
-        old, digest = stored.get(node, Record()), _digest((ranker.fingerprint, course.text))
+        old, digest = (
+            stored.get(node, Record()),
+            _digest((ranker.fingerprint, course.text, sorted(decided[course.iri].items()))),
+        )
         if old.one("digest") == digest and (same_glossary or old.one("glossDigest") == _glosses(ranker, course)):
             kept.update((node, *old.all("skillLink")))
         else:
@@ -65,9 +76,13 @@ def _link_courses(reader: Reader, draft: Draft, scheme: str, language: str) -> N
     texts = sorted({course.text for _, course in pending})
     found = dict(zip(texts, ranker.link(list(map(without_course_frame, texts)), MOST_PER_COURSE, reader.progress)))
     for node, course in pending:
-        lines += [
-            line for match in found[course.text] if match.score >= TAUGHT_FROM for line in _triples(node, course, match)
-        ]
+        own = decided[course.iri]
+        for match in found[course.text]:
+            if match.score >= TAUGHT_FROM and match.iri not in own:
+                lines += _triples(node, course, match, "SpanLinking")
+        for skill, strength in own.items():
+            if strength >= TEACHES:
+                lines += _triples(node, course, Match(skill, "", strength, ""), DECIDED)
     draft.change(graph, draft.lines(graph, stored.keys() - kept), lines)
 
 
@@ -79,7 +94,8 @@ def _glosses(ranker: Linker, course: Course) -> str:
     return _digest(ranker.glosses(without_course_frame(course.text)))
 
 
-def _triples(node: Iri, course: Course, match: Match) -> list[str]:
+def _triples(node: Iri, course: Course, match: Match, method: str) -> list[str]:
+    justification = "ManualMappingCuration" if method == DECIDED else "SemanticSimilarityThresholdMatching"
     link = mint_for("skill-link", course.iri, match.iri)
     return describe(node, skillLink=link) + describe(
         link,
@@ -88,7 +104,7 @@ def _triples(node: Iri, course: Course, match: Match) -> list[str]:
         sssom_predicate_id=Iri(PREFIXES["schema"] + "teaches"),
         sssom_object_id=Iri(match.iri),
         sssom_confidence=round(match.score, 4),
-        sssom_mapping_justification=Iri(PREFIXES["semapv"] + "SemanticSimilarityThresholdMatching"),
-        method=ct("SpanLinking"),
+        sssom_mapping_justification=Iri(PREFIXES["semapv"] + justification),
+        method=ct(method),
         matchedText=match.span,
     )

@@ -37,7 +37,7 @@ def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
             return _derive_from_ontology(reader, draft, changes.glossary)
         changes.everything = True
     courses = _derive_courses(reader, draft, *resolve_courses(draft)) if _courses_may_differ(reader, changes) else set()
-    derive_course_skills(reader, draft, changes.everything or changes.taxonomies or bool(courses))
+    derive_course_skills(reader, draft, changes.everything or changes.taxonomies or changes.supports or bool(courses))
     market = (
         bool(derive_market(reader, draft)) if changes.everything or changes.postings or changes.taxonomies else False
     )
