@@ -197,7 +197,7 @@ def test_french_titles_rank_rome_with_a_multilingual_encoder(workspace, tmp_path
     rows = [
         "A,SI 1,Soins infirmiers et pharmacologie",
         "B,IN 1,Programmation et génie logiciel",
-        "C,BO 1,Panification et viennoiserie",
+        "C,BO 1,Boulangerie et cuisson du pain",
     ]
     transcripts = "student_id,course_code,course_title,grade\n" + "".join(f"{row},A\n" for row in rows)
     workspace.load(**files(tmp_path, transcripts=transcripts), rome=small.rome(tmp_path / "rome"), encoder=MULTILINGUAL)

@@ -131,9 +131,10 @@ def test_the_service_describes_itself_and_its_data(visitor):
     assert visitor.get("/sparql", headers={"Accept": "text/html,*/*;q=0.8"}).location == "/query"
 
 
-def test_every_worked_question_runs_and_nearly_all_give_rows(visitor):
+def test_every_worked_question_gives_rows_wherever_the_store_has_them(visitor, api):
     assert len(visitor.page("/query").select("[aria-label='Worked questions'] a")) == len(QUESTIONS) >= 20
     empty = [
         path.stem for path in QUESTIONS if not values(visitor.post("/sparql", data={"query": path.read_text("utf-8")}))
     ]
-    assert len(empty) <= 2, empty
+    assert empty == [path.stem for path in QUESTIONS if not api.reader().view.select(path.stem)]
+    assert len(QUESTIONS) - len(empty) >= 30
