@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 INSTALL = 'In the competrace folder, run: pip install ".[torch]"'
 INERT_FILES = (".json", ".safetensors", ".txt", ".md", ".model", ".jinja")
+# An index of weights can name a pickle under any suffix.
+WEIGHT_INDEXES = "*.index*.json"
 BATCH = 64
 
 
@@ -49,6 +51,7 @@ def require_inert(folder: Path) -> None:
         for file in folder.rglob("*")
         if file.is_file() and file.suffix not in INERT_FILES and file.name[0] != "."
     ]
+    odd += [file.name for file in folder.rglob(WEIGHT_INDEXES)]
     try:
         modules = json.loads((folder / "modules.json").read_bytes())
         odd += [module["type"] for module in modules if not module["type"].startswith("sentence_transformers.")]

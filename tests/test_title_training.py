@@ -101,7 +101,12 @@ def test_a_stopped_run_resumes_to_the_same_result_and_a_winner_can_be_undone(tra
 
 @pytest.mark.parametrize(
     ("file", "content"),
-    [("pytorch_model.bin", "pickled"), ("modeling.py", ""), ("modules.json", '[{"type": "my.Module", "path": ""}]')],
+    [
+        ("pytorch_model.bin", "pickled"),
+        ("modeling.py", ""),
+        ("model.safetensors.index.json", '{"weight_map": {"weight": "pickled.txt"}}'),
+        ("modules.json", '[{"type": "my.Module", "path": ""}]'),
+    ],
 )
 def test_a_model_that_could_run_code_is_not_loaded(trained, tmp_path, file, content):
     workspace, folder = copy_of(trained, tmp_path)
