@@ -17,11 +17,15 @@ ANSWER_HEADERS = ("concepturi", "occupationuri", "uri", "code", "occupation")
 
 
 class RelatedTitles(NamedTuple):
-    """For each query, the places in `among` of the titles that are related to it."""
+    """For each query, the places in `among` of the titles that are related to it.
+
+    `repeats` counts the ids whose title an earlier id has too.
+    """
 
     queries: list[str]
     among: list[str]
     related: list[list[int]]
+    repeats: int
 
 
 def read_matches(path: Path) -> list[tuple[str, str]]:
@@ -72,7 +76,8 @@ def read_related(folder: Path) -> RelatedTitles:
             related[cells[0]].add(places[cells[2]])
     if not related:
         raise InputError(f"{judgements.name} calls no title related.")
-    return RelatedTitles([queries[key] for key in related], list(titles), list(map(sorted, related.values())))
+    asked, answers = [queries[key] for key in related], list(map(sorted, related.values()))
+    return RelatedTitles(asked, list(titles), answers, len(among) - len(titles))
 
 
 def _only(folder: Path, pattern: str) -> Path:

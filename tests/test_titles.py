@@ -1,11 +1,13 @@
 import math
 import subprocess
 import sys
+import zipfile
 
 import pytest
 from commands import csv_rows, json_rows, refusal, run
 from competrace.embeddings.titles import placing
 from competrace.embeddings.titles.wording import Speller
+from competrace.errors import InputError
 from competrace.store.terms import Iri
 from pytest import approx
 from small_college import write
@@ -13,6 +15,9 @@ from small_trades import GENERIC, iri, release
 
 POSTINGS = (
     "job_title,skills\nSenior Sourdough Baker,Baking\nSourdough Baker,Baking\nSourdough Baker,Ovens\nTax Adviser,Tax\n"
+)
+ONET_OCCUPATIONS = (
+    "O*NET-SOC Code\tTitle\tDescription\n51-3011.00\tBakers\tThey bake bread.\n47-2181.00\tRoofers\tThey mend roofs.\n"
 )
 
 
@@ -149,6 +154,31 @@ def test_bad_input_is_refused_with_its_cause(trades, arguments, cause):
     assert cause in refusal(trades, "titles", *arguments)
 
 
+@pytest.mark.parametrize("blank", ["&nbsp;", None, math.nan])
+def test_the_empty_title_of_a_list_is_named(trades, blank):
+    with pytest.raises(InputError, match="title 2 of 3 is empty"):
+        trades.titles.match(["cook", blank, "baker"])
+
+
+def part_of_release(folder, name):
+    with zipfile.ZipFile(release(folder / "esco.zip")) as whole:
+        return whole.extract(name, folder)
+
+
+def test_a_taxonomy_of_skills_alone_is_passed_over(college, tmp_path):
+    college.load(esco=part_of_release(tmp_path, "skills_en.csv"))
+    assert college.titles.similar("nurse", ["bricklayer", "ward nurse"])[0]["title"] == "ward nurse"
+    assert "name no occupations" in refusal(college, "titles", "match", "cook")
+    college.load(onet=write(tmp_path / "Occupation Data.txt", ONET_OCCUPATIONS))
+    college.load(postings=write(tmp_path / "postings.csv", POSTINGS))
+    assert college.titles.match("Senior Baker")[0]["code"] == "51-3011.00"
+
+
+def test_explain_says_when_no_skills_are_loaded(college, tmp_path):
+    college.load(esco=part_of_release(tmp_path, "occupations_en.csv"))
+    assert 'No skills are loaded for "baker"' in college.titles.explain("Baker", "Cook").notes[-1]
+
+
 def test_match_says_that_it_needs_a_taxonomy(college):
     assert "load --esco" in refusal(college, "titles", "match", "cook")
 
@@ -174,9 +204,11 @@ def test_gold_figures_are_those_worked_out_by_hand(trades, tmp_path):
     matched, related = json_rows(trades, "evaluate", "titles", "--gold", table, "--gold", folder)
     assert (matched["queries"], matched["mrr"]) == (3, approx(2 / 3))
     assert (related["mrr"], related["map"]) == approx((3 / 4, ((1 / 2 + 2 / 3) / 2 + 1) / 2))
+    assert "repeat another's title: 1." in trades.titles.evaluate_gold(folder).notes[0]
 
 
 def test_bad_gold_is_refused(trades, tmp_path):
     assert "not a judgement" in refusal(trades, "evaluate", "titles", "--gold", gold_folder(tmp_path, "q1\t0\tz\t1\n"))
     assert "no rows under" in refusal(trades, "evaluate", "titles", "--gold", write(tmp_path / "x.csv", "a,b\n1,2\n"))
     assert "titles train" in refusal(trades, "evaluate", "titles")
+    assert "goes with --gold" in run(trades, "evaluate", "titles", "--scheme", "esco", status=2).stderr

@@ -98,6 +98,8 @@ def evaluate_titles(
 ) -> Answer:
     """Give a trained title model's RMSE by band, or with --gold the MAP and MRR of the title commands."""
     if not gold:
+        if scheme:
+            raise click.UsageError("--scheme goes with --gold. Errors by band are those of a model's own pairs.")
         return workspace.titles.evaluate(model, encoders=encoders, plots=plots)
     if encoders or plots:
         raise click.UsageError("--encoder and --plots are for the errors by band, so they do not go with --gold.")

@@ -12,8 +12,8 @@ from ...errors import NotFoundError
 from ...store.terms import Iri
 from ..answer import Answer
 from ..reader import Reader
-from ..taxonomies.reading import needs, occupations, skills
-from .indexes import OPTIONAL_SKILL, choose_scheme
+from ..taxonomies.reading import occupations, skills
+from .indexes import choose_scheme, weighted_needs
 from .matching import checked, place
 from .models import find_model, title_encoder
 from .similar import Relater
@@ -65,6 +65,8 @@ class Explanation:
 
     @property
     def warning(self) -> str:
+        if bare := [side.jobs[0].label for side in self.sides if not side.skills]:
+            return f'No skills are loaded for "{bare[0]}", so what the jobs share cannot be told.'
         if not self.shared:
             return "Their jobs share no skill, so any likeness lies in the wording alone."
         if all(skill.generic for skill in self.shared):
@@ -103,15 +105,13 @@ class Graph(NamedTuple):
 
 
 def taxonomy_graph(reader: Reader, scheme: str) -> Graph:
-    needed: dict[Iri, dict[Iri, float]] = defaultdict(dict)
-    for occupation, skill, essential in needs(reader, scheme):
-        needed[occupation][skill] = 1.0 if essential else OPTIONAL_SKILL
+    needed = weighted_needs(reader, scheme)
     counts, known = Counter(skill for own in needed.values() for skill in own), skills(reader, scheme)
     degrees = np.array(list(counts.values()), dtype=int)
     specificities = specificity(degrees).round(3)
     generic = is_pruned(degrees, len(occupations(reader, scheme))) | _is_common(specificities, degrees)
     figures = zip(counts, specificities.tolist(), degrees.tolist(), generic.tolist())
-    return Graph(dict(needed), {iri: Skill(iri, known[iri].label, *own) for iri, *own in figures})
+    return Graph(needed, {iri: Skill(iri, known[iri].label, *own) for iri, *own in figures})
 
 
 def _is_common(specificities: np.ndarray, degrees: np.ndarray) -> np.ndarray:

@@ -26,6 +26,11 @@ def evaluate_gold(reader: Reader, paths: Sequence[Path], scheme: str | None, mod
                 *ranked_quality(ranks_of_related(Ranker(reader, Relater(reader, scheme, model), gold.among), gold)),
             )
             figures += (None, None)
+            if gold.repeats:
+                answer.notes.append(
+                    f"{path.resolve().name}: ids that repeat another's title: {gold.repeats:,}. Such a title is ranked once "
+                    "and is right if any of its ids is, so the figures can be higher than those of a ranking of ids."
+                )
         else:
             figures = ("match", *_matches(reader, path, scheme, model, answer.notes))
         answer.append(dict(zip(answer.columns, (path.resolve().name, *figures), strict=True)))

@@ -9,7 +9,7 @@ from ...embeddings.vectors import Vectors
 from ...errors import InputError, NotFoundError
 from ...loaders.taxonomies.schemes import SCHEMES
 from ...store.terms import Iri
-from ..arrays import cached_arrays
+from ..arrays import cached_arrays, cached_json
 from ..reader import Reader
 from ..taxonomies.reading import broader, languages, needs, occupations, schemes, skills, version
 
@@ -17,10 +17,20 @@ BY_PREFERENCE = ("esco", "onet", "rome", "occo")
 OPTIONAL_SKILL = 0.5
 
 
+def usable_schemes(reader: Reader) -> list[str]:
+    """The loaded taxonomies by preference, less any of which no occupation is loaded."""
+    return [name for name in BY_PREFERENCE if name in schemes(reader) and reader.once(_has_occupations, name)]
+
+
+def _has_occupations(reader: Reader, scheme: str) -> bool:
+    key = version(reader, scheme)
+    return cached_json(reader, f"{scheme}-has-occupations", key, lambda: bool(occupations(reader, scheme)))
+
+
 def choose_scheme(reader: Reader, scheme: str | None) -> str:
-    """The named taxonomy, or else the first that is loaded of ESCO, O*NET, ROME and OccO."""
-    loaded = [name for name in BY_PREFERENCE if name in schemes(reader)]
-    wanted = scheme.lower().replace("*", "") if scheme else next(iter(loaded), None)
+    """The named taxonomy, or else the first of ESCO, O*NET, ROME and OccO whose occupations are loaded."""
+    loaded = schemes(reader)
+    wanted = scheme.lower().replace("*", "") if scheme else next(iter(usable_schemes(reader) or loaded), None)
     if wanted is None:
         raise NotFoundError(
             "No taxonomy is loaded.\nLoad one first: competrace load --esco FILE, or --onet, --rome or --occo."
@@ -32,11 +42,16 @@ def choose_scheme(reader: Reader, scheme: str | None) -> str:
     return wanted
 
 
-def described(reader: Reader, scheme: str) -> list[Occupation]:
-    """Each occupation with its names in every loaded language."""
-    needed: dict[Iri, dict[str, float]] = defaultdict(dict)
+def weighted_needs(reader: Reader, scheme: str) -> dict[Iri, dict[Iri, float]]:
+    needed: dict[Iri, dict[Iri, float]] = defaultdict(dict)
     for occupation, skill, essential in needs(reader, scheme):
         needed[occupation][skill] = 1.0 if essential else OPTIONAL_SKILL
+    return dict(needed)
+
+
+def described(reader: Reader, scheme: str) -> list[Occupation]:
+    """Each occupation with its names in every loaded language."""
+    needed = weighted_needs(reader, scheme)
     editions = [occupations(reader, scheme, language) for language in languages(reader, scheme)]
     parents = broader(reader, scheme)
     found = [
@@ -45,7 +60,7 @@ def described(reader: Reader, scheme: str) -> list[Occupation]:
             concept.code,
             [concept.label, *(name for own in editions for name in (own[iri].label, *own[iri].alt_labels))],
             concept.description,
-            needed[iri],
+            {**needed.get(iri, {})},
             _lineage(iri, parents),
         )
         for iri, concept in occupations(reader, scheme).items()

@@ -9,7 +9,7 @@ from ...store.terms import Iri
 from ..reader import Reader
 from ..sources import stored_postings
 from ..taxonomies.reading import broader, concepts, schemes, skills
-from .indexes import choose_scheme, described
+from .indexes import choose_scheme, described, usable_schemes
 
 POSTINGS = "postings"
 FEWEST_JOBS = 20
@@ -34,7 +34,7 @@ class GraphSkill(NamedTuple):
 
 def read_jobs(reader: Reader, source: str | None) -> tuple[str, list[Job]]:
     """By default a taxonomy if one is loaded, which knows far more titles; or else the postings."""
-    if source == POSTINGS or (source is None and not schemes(reader)):
+    if source == POSTINGS or (source is None and not usable_schemes(reader)):
         source, jobs = POSTINGS, _posted_jobs(reader)
     else:
         source = choose_scheme(reader, source)

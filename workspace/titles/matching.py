@@ -34,8 +34,12 @@ class Placed(NamedTuple):
 
 def checked(titles: str | Sequence[str]) -> list[str]:
     titles = [titles] if isinstance(titles, str) else list(titles)
-    if not titles or not all(map(fold, titles)):
-        raise InputError('A job title is empty.\nGive a title such as "data analyst".')
+    if not titles:
+        raise InputError('No job title was given.\nGive a title such as "data analyst".')
+    for number, title in enumerate(titles, 1):
+        if not (isinstance(title, str) and fold(title)):
+            which = f"Job title {number:,} of {len(titles):,}" if len(titles) > 1 else "The job title"
+            raise InputError(f'{which} is empty: {title!r:.40}.\nGive a title such as "data analyst".')
     if len(longest := max(titles, key=len)) > MAX_TITLE_CHARACTERS:
         raise InputError(
             f'"{longest[:40]}..." has {len(longest):,} characters, and a job title may have {MAX_TITLE_CHARACTERS}.\n'

@@ -23,8 +23,7 @@ from ...store.terms import Iri
 from ..answer import Answer
 from ..arrays import cached_arrays
 from ..reader import Reader
-from ..taxonomies.reading import schemes
-from .indexes import choose_scheme, index_key, index_of
+from .indexes import choose_scheme, index_key, index_of, usable_schemes
 from .matching import checked, distinct, rows_each
 from .models import title_encoder
 
@@ -44,7 +43,7 @@ class Relater:
     """Relates titles through one taxonomy, or by default through ESCO and O*NET as far as they are loaded."""
 
     def __init__(self, reader: Reader, scheme: str | None, model: str | None) -> None:
-        loaded = schemes(reader)
+        loaded = usable_schemes(reader)
         self.encoder = title_encoder(reader, model)
         self.schemes = [name for name in SIDE_BY_SIDE if name in loaded and not scheme]
         if not self.schemes and (scheme or loaded):
@@ -149,5 +148,7 @@ def similar(
             for title, (places, scores) in zip(titles, ranker.ranked(titles, count))
             for rank, (place, score) in enumerate(zip(places.tolist(), scores.tolist()), 1)
         ),
-        [] if schemes(reader) else ["No taxonomy is loaded, so titles were compared by their words alone."],
+        []
+        if usable_schemes(reader)
+        else ["No taxonomy of occupations is loaded, so titles were compared by their words alone."],
     )

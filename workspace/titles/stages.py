@@ -49,12 +49,12 @@ class Stages:
         self.jobs, self.skills = jobs, skills
         self.resumed: list[str] = []
         self.held_out = np.array([is_held_out(job.key, recipe.seed) for job in jobs])
-        trained_on = {title for job, held in zip(jobs, self.held_out) if not held for title in job.titles}
+        self.trained_on = {title for job, held in zip(jobs, self.held_out) if not held for title in job.titles}
         owned = [
             (title, number)
             for number, job in enumerate(jobs)
             for title in job.titles
-            if not (self.held_out[number] and title in trained_on)
+            if not (self.held_out[number] and title in self.trained_on)
         ]
         self._titles, self._job_of = [title for title, _ in owned], np.array([number for _, number in owned])
 

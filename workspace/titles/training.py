@@ -19,10 +19,9 @@ from ..answer import Answer
 from ..derive.pipeline import Changes
 from ..folder import Folder
 from ..reader import Reader
-from ..taxonomies.reading import schemes
 from .bands import evaluate_bands
 from .contest import Contest, Result
-from .indexes import choose_scheme
+from .indexes import choose_scheme, usable_schemes
 from .jobs import POSTINGS, read_jobs, read_skills
 from .models import GRAPH, UNTRAINED, base_of, default_model, folder_of, models, title_encoder
 
@@ -69,10 +68,9 @@ def train(workspace: Folder, source: str | None, base: str | None, recipe: Recip
 
 def _contest(reader: Reader, stages: "Stages", source: str, seed: int) -> tuple[Result, Result] | None:
     """The new model's result and the default's."""
-    if not schemes(reader):
+    if not usable_schemes(reader):
         return None
-    trained_on = {title for job, held in zip(stages.jobs, stages.held_out) if not held for title in job.titles}
-    contest = Contest(reader, choose_scheme(reader, None if source == POSTINGS else source), seed, trained_on)
+    contest = Contest(reader, choose_scheme(reader, None if source == POSTINGS else source), seed, stages.trained_on)
     return (contest.result(stages.tuned), contest.result(title_encoder(reader).public)) if contest.can_be_held else None
 
 

@@ -7,9 +7,8 @@ from ....embeddings.titles.cleaning import MAX_TITLE_CHARACTERS
 from ....errors import InputError
 from ....loaders.taxonomies.schemes import SCHEMES
 from ....workspace.reader import Reader
-from ....workspace.taxonomies.reading import schemes
 from ....workspace.titles.explaining import explain
-from ....workspace.titles.indexes import choose_scheme
+from ....workspace.titles.indexes import choose_scheme, usable_schemes
 from ....workspace.titles.matching import match
 from ....workspace.titles.similar import similar
 from .. import taxonomies
@@ -31,8 +30,8 @@ def _prepare(reader: Reader, scheme: str) -> None:
 def index() -> ResponseReturnValue:
     reader = desk().reader
     given = [title for side in "ab" if (title := request.args.get(side, "").strip())]
-    scheme = choose_scheme(reader, request.args.get("scheme") or None) if schemes(reader) else None
-    choices = [(name, SCHEMES[name].label) for name in schemes(reader)]
+    scheme = choose_scheme(reader, request.args.get("scheme") or None) if usable_schemes(reader) else None
+    choices = [(name, SCHEMES[name].label) for name in usable_schemes(reader)]
     form = {"scheme": scheme, "choices": choices, "given": given, "longest": MAX_TITLE_CHARACTERS}
     if not (scheme and given):
         return render_template("titles.html", **form)
