@@ -17,7 +17,7 @@ from werkzeug.exceptions import HTTPException
 from ...errors import CompetraceError, InputError, NotFoundError, QueryLimitError
 from ...store.query_runner import Limits
 from ...workspace.api import Workspace
-from . import addresses, guards, wording
+from . import addresses, guards, taxonomies, wording
 from .blueprints import BLUEPRINTS
 from .site import Exposure, Site, is_loopback
 from .upload_job import Upload
@@ -53,7 +53,7 @@ def create_app(workspace: Workspace, exposure: Exposure | None = None, limits: L
         SEND_FILE_MAX_AGE_DEFAULT=600,
     )
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    for part in (addresses, wording, guards):
+    for part in (addresses, wording, taxonomies, guards):
         part.install(app)
     for pages in BLUEPRINTS:
         app.register_blueprint(pages)

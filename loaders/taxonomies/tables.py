@@ -8,7 +8,7 @@ from itertools import islice
 from ...errors import InputError
 from ..columns import header_key
 from ..report import CellError, FileReport, Refusal
-from ..sheets import DELIMITERS, MAX_CELL_CHARACTERS, DelimitedText, Rows, Worksheet, clean
+from ..sheets import DELIMITERS, MAX_CELL_CHARACTERS, DelimitedText, Rows, Sheet, clean
 from .archives import Member
 from .parts import Part
 
@@ -102,7 +102,7 @@ def _is_quoted(text: str) -> bool:
     return bool(cells) and all(QUOTED.fullmatch(cell) for cell in cells)
 
 
-def _readings(member: Member, legacy_encoding: str) -> Iterator[DelimitedText | Worksheet]:
+def _readings(member: Member, legacy_encoding: str) -> Iterator[Sheet]:
     if member.suffix == ".xlsx":
         member.open()
         yield from (reading for sheet in member.readings() for reading in sheet)

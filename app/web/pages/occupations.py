@@ -23,7 +23,6 @@ from ..taxonomies import language
 
 SHOWN_CAREERS = 20
 pages = Blueprint("occupations", __name__)
-pages.record_once(lambda state: taxonomies.install(state.app))
 
 
 @pages.get("/taxonomies")
