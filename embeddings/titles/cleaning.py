@@ -37,15 +37,17 @@ CONDITIONS = re.compile(
 SENIORITY = re.compile(
     r"""
     \b(?:senior|sénior)\b(?!\s(?:care|living|citizen|cent|school|high)) | \bjunior\b(?!\s(?:school|high))
-    | \b(?:sr|snr|jr|jnr|experienced|trainee|internships?|interns?|apprentice(?:ship)?|stagiaire|confirmée?)\b\.?
+    | \b(?:sr|snr|jr|jnr|experienced|trainee|interns?|apprentice|stagiaire|confirmée?)\b\.?
+    | \b(?:internship|apprenticeship)s?\b(?!\s(?:co-?ordinator|manager|director|officer|advis[eo]r|assessor|program))
     | \b(?:entry|mid)[\s-]level\b | \b(?:fresh|new)\sgrad(?:uate)?s?\b | ^\s*graduate\b(?!\s(?:school|teaching|research))
-    | ^\s*(?:principal|lead)\s(?=\w+\s\w|engineer|developer|consultant|analyst|scientist|architect)
+    | ^\s*(?:principal|lead(?!\s(?:generation|paint|abatement)))\s(?=\w+\s\w|engineer|developer|consultant|analyst|scientist|architect)
     | ^\s*staff\s(?=.*(?:engineer|scientist)) | \b(?:level|grade|band|tier)\s?(?:\d+[a-d]?|[iv]+)\b
     | (?<=\w)\s(?:i{1,3}|iv|l?[1-5])(?:\s?/\s?(?:i{1,3}|iv|[1-5]))*(?=\s*(?:$|[-–(,|]))
     """,
     re.X,
 )
 ALONE = re.compile(r"(?:contract(?:or)?|nights?|days|weekends?|seasonal|casual|[a-z]{2}|lead|principal|mid|[\d\W]*)")
+TWO_LETTER_FIELDS = ("it", "hr", "qa", "qc", "ai", "ux", "tv")
 FEMININE_ENDING = re.compile(
     r"(?<=\w{3})(?:\((?:e|se|euse|ne|ère|ere|rice|trice|ve|fe|le|in|a)\)|(?:[·*:]|/-?)(?:e|se|euse|ne|ère|rice|trice|ve|in|a)\b)"
 )
@@ -90,7 +92,7 @@ def parts_of(title: str) -> list[str]:
     text = SENIORITY.sub(" ", CONDITIONS.sub(" ", PAY.sub(" | ", text)))
     pieces = (_place().sub("", _trimmed(piece)) for piece in BREAK.split(text))
     first, *others = [piece for piece in map(_trimmed, pieces) if piece] or [folded]
-    others = [piece for piece in others if not ALONE.fullmatch(piece) or piece in ("it", "hr", "qa", "qc", "ai", "ux")]
+    others = [piece for piece in others if not ALONE.fullmatch(piece) or piece in TWO_LETTER_FIELDS]
     return list(dict.fromkeys(SAID_TWICE.sub(r"\1", _spelt_out(piece)) for piece in (first, *others)))
 
 
