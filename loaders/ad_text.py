@@ -4,7 +4,6 @@ import html
 import re
 import warnings
 
-from .contacts import without_contacts
 from .sheets import clean
 
 TAG = r"/?(?:p|br|div|span|[uo]l|li|h[1-6]|b|i|u|a|em|strong|font|table|t[rd]|html|body|script|style|section|img)\b"
@@ -27,11 +26,11 @@ def ad_text(given: str) -> str:
         _shown_text(given) if MARKUP.search(given) else re.sub(r"&#?\w+;", lambda found: html.unescape(found[0]), given)
     )
     text = _repaired(text)
-    return clean(without_contacts(WRAPPED.sub(" ", BULLET.sub("\n• ", clean(text))))).replace("•\n", "")
+    return clean(_without_contacts(WRAPPED.sub(" ", BULLET.sub("\n• ", clean(text))))).replace("•\n", "")
 
 
 def ad_title(given: str) -> str:
-    return clean(without_contacts(_repaired(given)))
+    return clean(_without_contacts(_repaired(given)))
 
 
 def _repaired(text: str) -> str:
@@ -60,3 +59,9 @@ def _shown_text(markup: str) -> str:
         elif isinstance(node, str) and not isinstance(node, PreformattedString):
             pieces.append(node)
     return "".join(pieces)
+
+
+def _without_contacts(text: str) -> str:
+    from .contacts import without_contacts
+
+    return without_contacts(text)

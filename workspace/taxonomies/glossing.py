@@ -2,7 +2,9 @@
 
 import re
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 from ...embeddings.glossary import Kind, Skill
 from ...embeddings.phrases import name_key
@@ -12,7 +14,6 @@ from ..reader import Reader
 from .reading import broader, concepts, languages, remembered, schemes, skills, version
 
 
-@remembered
 def _glosses(reader: Reader, scheme: str) -> dict[str, list[str]]:
     """By a name that means one concept only: that concept and its description, or else its group's label."""
 
@@ -33,10 +34,17 @@ def _glosses(reader: Reader, scheme: str) -> dict[str, list[str]]:
     return cached_json(reader, f"{scheme}-glosses", version(reader, scheme), build)
 
 
+@remembered
+def _all_glosses(reader: Reader) -> list[dict[str, list[str]]]:
+    """Side by side, as much of the time goes to the store."""
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(partial(_glosses, reader), schemes(reader)))
+
+
 def glossed(reader: Reader, skill: Skill) -> tuple[Skill, Iri | None]:
     """The skill with the fullest gloss that a taxonomy has for its name, and the concept that gave it."""
     if skill.kind is not Kind.UNLISTED or skill.gloss:
         return skill, None
-    found = filter(None, (_glosses(reader, scheme).get(name_key(skill.label)) for scheme in schemes(reader)))
+    found = filter(None, (glosses.get(name_key(skill.label)) for glosses in _all_glosses(reader)))
     concept, gloss = max(found, key=lambda pair: len(pair[1]), default=("", ""))
     return replace(skill, gloss=gloss), Iri(concept) or None

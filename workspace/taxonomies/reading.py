@@ -15,6 +15,8 @@ ENGLISH = "en"
 SKOS, TYPE = PREFIXES["skos"], Iri(PREFIXES["rdf"] + "type")
 SKILL_KINDS = ("TaxonomySkill", "MacroSkill", "Knowledge", "Technology", "Ability")
 IMPORTANT = 3.0
+WITHOUT_CONCEPTS = ("occo/ontology", "onet/knowledge", "onet/skills", "onet/abilities", "onet/work-activities")
+OF_OCCUPATIONS_ALONE = ("onet/titles", "onet/reported-titles", "rome/titles", "rome/texts")
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -85,10 +87,12 @@ def version(reader: Reader, scheme: str) -> str:
     return " ".join(f"{part.graph} {part.digest}" for part in _parts_of(reader, scheme))
 
 
-def _statements(reader: Reader, scheme: str, properties: list[str]) -> Iterator[tuple[str, str, str, str]]:
+def _statements(
+    reader: Reader, scheme: str, properties: list[str], skipped: Collection[str] = ()
+) -> Iterator[tuple[str, str, str, str]]:
     """Subject, the property's local name, value and language."""
     for part in _parts_of(reader, scheme):
-        if part.graph != "occo/ontology":
+        if part.graph not in (*WITHOUT_CONCEPTS, *skipped):
             for subject, name, value in reader.view.select(
                 "internal/values_of", part.graph, property=map(Iri, properties)
             ):
@@ -100,7 +104,7 @@ def _table(reader: Reader, scheme: str, name: str, build: Callable[[], Any]) -> 
 
 
 @remembered
-def _all_concepts(reader: Reader, scheme: str, language: str) -> list[Concept]:
+def _all_concepts(reader: Reader, scheme: str, language: str, skipped: tuple[str, ...]) -> list[Concept]:
     texts: dict[str, dict[str, dict[str, list[str]]]] = defaultdict(lambda: defaultdict(lambda: defaultdict(list)))
     facts: dict[str, dict[str, str]] = defaultdict(dict)
     properties = [
@@ -108,10 +112,9 @@ def _all_concepts(reader: Reader, scheme: str, language: str) -> list[Concept]:
         ct("reportedTitle"),
         *(SKOS + name for name in ("notation", "prefLabel", "altLabel", "definition")),
     ]
-    for subject, name, value, tag in _statements(reader, scheme, properties):
+    for subject, name, value, tag in _statements(reader, scheme, properties, skipped):
         if name in ("type", "notation"):
-            if value != ct("Rating"):
-                facts[subject][name] = local_name(value) if name == "type" else value
+            facts[subject][name] = local_name(value) if name == "type" else value
         else:
             texts[subject]["altLabel" if name == "reportedTitle" else name][tag].append(value)
     found = []
@@ -129,7 +132,8 @@ def _all_concepts(reader: Reader, scheme: str, language: str) -> list[Concept]:
 @remembered
 def _concepts(reader: Reader, scheme: str, kinds: tuple[str, ...], language: str) -> dict[Iri, Concept]:
     def build() -> list[Concept]:
-        return [concept for concept in _all_concepts(reader, scheme, language) if concept.kind in kinds]
+        skipped = () if {"Occupation", "JobTitle"} & set(kinds) else OF_OCCUPATIONS_ALONE
+        return [concept for concept in _all_concepts(reader, scheme, language, skipped) if concept.kind in kinds]
 
     rows = _table(reader, scheme, "-".join((*kinds, language)), build)
     return {
