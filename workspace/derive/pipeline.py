@@ -38,10 +38,9 @@ def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
         changes.everything = True
     courses = _derive_courses(reader, draft, *resolve_courses(draft)) if _courses_may_differ(reader, changes) else set()
     derive_course_skills(reader, draft, changes.everything or changes.taxonomies or changes.supports or bool(courses))
-    market = (
-        bool(derive_market(reader, draft)) if changes.everything or changes.postings or changes.taxonomies else False
-    )
+    market = False
     if changes.everything or changes.postings or changes.taxonomies:
+        market = bool(derive_market(reader, draft))
         market |= bool(derive_occupations(reader, draft))
         market |= changes.taxonomies and any(target.occupation for target in reader.followed)
     careers = bool(kept_schemes(draft) and (changes.taxonomies or changes.supports))
