@@ -24,8 +24,12 @@ if TYPE_CHECKING:
     from ..store.draft import Draft
     from .ads.api import Ads
     from .curating.api import Curation
+    from .decomposing.api import Decomposition
+    from .evaluation.api import Evaluation
     from .loading import LoadReport
     from .ontology.api import Ontology
+    from .programmes.api import Programmes
+    from .roles.api import Roles
     from .skills.api import Skills
     from .titles.api import Titles
 
@@ -71,6 +75,30 @@ class Workspace(Folder):
         from .ads.api import Ads
 
         return Ads(self)
+
+    @property
+    def decomposition(self) -> "Decomposition":
+        from .decomposing.api import Decomposition
+
+        return Decomposition(self)
+
+    @property
+    def roles(self) -> "Roles":
+        from .roles.api import Roles
+
+        return Roles(self)
+
+    @property
+    def evaluation(self) -> "Evaluation":
+        from .evaluation.api import Evaluation
+
+        return Evaluation(self)
+
+    @property
+    def programmes(self) -> "Programmes":
+        from .programmes.api import Programmes
+
+        return Programmes(self)
 
     def load(
         self,

@@ -7,9 +7,28 @@ from typing import Any
 import click
 
 from ...errors import CompetraceError
-from . import advising, backbone, careers, curating, evaluating, keeping, loading, serving, skills, titles
+from . import (
+    advising,
+    backbone,
+    careers,
+    checking,
+    curating,
+    decomposing,
+    evaluating,
+    keeping,
+    loading,
+    programmes,
+    publishing,
+    roles,
+    serving,
+    skills,
+    titles,
+)
 
-MODULES = (loading, advising, careers, keeping, backbone, curating, skills, titles, evaluating, serving)
+MODULES = (
+    *(loading, advising, careers, programmes, keeping, backbone, curating),
+    *(skills, decomposing, titles, roles, evaluating, checking, serving, publishing),
+)
 
 
 class Commands(click.Group):

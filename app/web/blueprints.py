@@ -7,16 +7,32 @@ from .pages import (
     answers,
     catalogue,
     comparing,
+    decomposing,
     editing,
     home,
     occupations,
+    programmes,
     reviewing,
+    roles,
     students,
     targets,
     titles,
     uploads,
 )
 
-ADVISING = (home, targets, students, advice, comparing, catalogue, occupations, ads, titles)
+ADVISING = (
+    home,
+    targets,
+    students,
+    advice,
+    comparing,
+    catalogue,
+    occupations,
+    ads,
+    titles,
+    decomposing,
+    roles,
+    programmes,
+)
 KEEPING = (signing_in, sparql, answers, uploads, editing, reviewing)
 BLUEPRINTS = [module.pages for module in (*KEEPING, *ADVISING)]

@@ -1,0 +1,5 @@
+"""Commands that check the rankings."""
+
+import click
+
+COMMANDS: list[click.Command] = []

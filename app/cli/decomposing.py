@@ -1,0 +1,5 @@
+"""Commands that split a broad skill into its parts."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""Commands for curriculum planners."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""Commands that reach another SPARQL server."""
+
+import click
+
+COMMANDS: list[click.Command] = []

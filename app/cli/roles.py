@@ -1,0 +1,5 @@
+"""Commands that predict the role that a text calls for."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,5 @@
+"""Programmes and cohorts against the market."""
+
+from flask import Blueprint
+
+pages = Blueprint("programmes", __name__)

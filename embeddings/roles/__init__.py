@@ -1,0 +1,1 @@
+"""Models that tell which role a text calls for."""

@@ -1,0 +1,1 @@
+"""Splitting a broad skill into its parts."""

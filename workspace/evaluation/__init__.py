@@ -1,0 +1,1 @@
+"""Checking the rankings against groups of students and against raters."""

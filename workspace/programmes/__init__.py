@@ -1,0 +1,1 @@
+"""Programmes and cohorts against the market."""

@@ -1,0 +1,1 @@
+"""Predicting the occupation that a text calls for."""
