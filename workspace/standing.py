@@ -104,6 +104,11 @@ class Standing:
         return credit_weighted_mean(self.record_pci, self.record_credits)
 
     @property
+    def first_term(self) -> str:
+        terms = {attempt.term for attempt in self.transcript.attempts} - {""}
+        return min(terms, key=lambda term: (term_order(term), term), default="")
+
+    @property
     def stage(self) -> int:
         courses = course_size(np.array([study.credits for study in self.counted]), self.standard).sum()
         return int(np.clip(np.ceil(round(courses, 6) / COURSES_PER_STAGE), 1, LAST_STAGE))

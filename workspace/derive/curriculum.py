@@ -21,7 +21,9 @@ def resolve_courses(view: View) -> tuple[dict[Iri, Course], dict[Iri, Iri]]:
     """Returns the courses and topics, and the topic of each listing that has one."""
     entries = stored_entries(view)
     texts = {iri: read_description(entry.description or "") for iri, entry in entries.items()}
-    courses = {iri: _catalogued(entries, texts, iri, identity) for iri, identity in _identities(entries, texts).items()}
+    courses = {
+        iri: catalogued_course(entries, texts, iri, identity) for iri, identity in _identities(entries, texts).items()
+    }
     topics = {}
     for listing in sorted(stored_listings(view), key=lambda found: (-len(found.title), -len(found.subject), found)):
         listed = _listed(listing)
@@ -69,7 +71,7 @@ def _listed(listing: Listing) -> Course:
     )
 
 
-def _catalogued(entries: dict[Iri, Entry], texts: dict[Iri, CourseText], iri: Iri, identity: Iri) -> Course:
+def catalogued_course(entries: dict[Iri, Entry], texts: dict[Iri, CourseText], iri: Iri, identity: Iri) -> Course:
     own, main = entries[iri], entries[identity]
     title = own.title or ""
     heading, text, basis = _teaching(main.title or "", texts[identity].sentences, main.subject or "")

@@ -79,6 +79,7 @@ def _standing_triples(standing: Standing) -> list[str]:
         creditsEarned=standing.credits,
         textShare=standing.text_share,
         stage=standing.stage,
+        firstTerm=standing.first_term,
         relVol=standing.relvol,
         meanPci=standing.mean_pci,
     )
