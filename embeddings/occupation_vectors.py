@@ -4,16 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .supports import FIRST_COURSE_GROUNDWORK, KEPT_FROM, TEACHES
+from .tuning import USUAL_SUPPORTS, SupportTuning
 from .vectors import Matrix, unit
 
 CONTEXT_WEIGHT = 0.7
 TELLING_SAMPLE = 10
-SUBJECT_RAMP = (0.15, 0.5)
-SKILL_RAMP = (0.15, 0.6)
-WORDING_RAMP = (0.22, 0.62)
-FIRST_COURSE_SUBJECT = 0.5
-SUBJECT_KEPT_FROM = 0.1
 
 
 def centred(vectors: Matrix) -> Matrix:
@@ -50,18 +45,27 @@ def _ramped(cosines: Matrix, low: Matrix | float, high: Matrix | float) -> Matri
 
 
 def supports_by_likeness(
-    cosines: Matrix, wording_cosines: Matrix, is_subject: np.ndarray, trust: Matrix, introductory: np.ndarray
+    cosines: Matrix,
+    wording_cosines: Matrix,
+    is_subject: np.ndarray,
+    trust: Matrix,
+    introductory: np.ndarray,
+    tuning: SupportTuning = USUAL_SUPPORTS,
 ) -> Matrix:
     """A row per course and a column per subject or skill; 0 where a support is too slight to keep.
 
     A course must resemble a skill's own wording too, or every course of a trade would teach all of its tasks.
     """
-    strength = _ramped(cosines, *np.where(is_subject[:, None], SUBJECT_RAMP, SKILL_RAMP).T)
-    strength = np.where(is_subject, strength, np.minimum(strength, _ramped(wording_cosines, *WORDING_RAMP)))
+    ramps = np.where(is_subject[:, None], (tuning.subject_from, tuning.subject_to), (tuning.task_from, tuning.task_to))
+    strength = _ramped(cosines, *ramps.T)
+    by_wording = _ramped(wording_cosines, tuning.wording_from, tuning.wording_to)
+    strength = np.where(is_subject, strength, np.minimum(strength, by_wording))
     first = strength[introductory]
     strength[introductory] = first * np.where(
-        is_subject, FIRST_COURSE_SUBJECT, np.where(first < TEACHES, FIRST_COURSE_GROUNDWORK, 1)
+        is_subject,
+        tuning.first_course_subject,
+        np.where(first < tuning.teaches_from, tuning.first_course_groundwork, 1),
     )
     strength = (strength * trust[:, None]).round(3)
-    strength[strength < np.where(is_subject, SUBJECT_KEPT_FROM, KEPT_FROM)] = 0
+    strength[strength < np.where(is_subject, tuning.subject_kept_from, tuning.kept_from)] = 0
     return strength

@@ -12,28 +12,9 @@ from .course_codes import without_codes
 from .glossary import Glossary, Kind, Skill
 from .phrases import PhraseIndex, roots
 from .skill_vectors import SkillVectors
+from .tuning import USUAL_SUPPORTS, SupportTuning
 from .vectors import Matrix, Vectors
 
-TEACHES = 0.5  # as in scoring.fit, which this layer may not import
-KEPT_FROM = 0.22
-FIRST_COURSE_GROUNDWORK = 0.55
-# Signal = cosine + these terms; support rises with it from 0 to UNNAMED_CEILING.
-NAME_BONUS = 0.3
-TOPIC_BONUS = 0.12
-COUNTED_TOPICS = 2
-SHARED_WORDS_BONUS = 1.0
-USUAL_WORDS = 40
-LEAST_WORD_MASS = 80.0
-SIGNAL_RAMP = (0.4, 0.86)
-UNNAMED_CEILING = 0.9
-NAMED_TOOL = 0.9
-NAME_NEEDS_COSINE = 0.18
-WORD_NEEDS_COSINE = 0.3
-CAPITAL_NEEDS_COSINE = 0.45
-COMPANY_RAMP = (0.2, 0.35)
-SIBLING_SHARE = 0.5
-PREPARES = 0.45
-NAME_ALONE_MARGIN = 0.1
 MANY_COURSES = 200
 
 
@@ -58,6 +39,19 @@ class Teaching(NamedTuple):
     grounds: dict[int, tuple[Method, str]]
 
 
+class Clues(NamedTuple):
+    """What the courses' texts show of one skill, whatever the tuning. Dictionaries and sets are by course."""
+
+    cosine: Matrix
+    name_cosine: Matrix | None
+    named: dict[int, str]
+    titled: set[int]
+    topics: Matrix
+    first_topic: dict[int, str]
+    shared_words: Matrix
+    word_mass: float
+
+
 def _indexes(
     titles: Sequence[str], texts: Sequence[str], departments: Collection[str]
 ) -> tuple[PhraseIndex, PhraseIndex]:
@@ -68,6 +62,8 @@ _remembered_indexes = lru_cache(3)(_indexes)
 
 
 class SupportFinder:
+    """One that is `asked_again` keeps its clues, for other tunings."""
+
     def __init__(
         self,
         titles: Sequence[str],
@@ -76,21 +72,32 @@ class SupportFinder:
         units: Matrix,
         glossary: Glossary,
         vectors: Vectors,
+        *,
+        asked_again: bool = False,
     ) -> None:
         index = _remembered_indexes if len(texts) >= MANY_COURSES else _indexes
         self._titles, self._texts = index(tuple(titles), tuple(texts), frozenset(departments))
         self._units = units
         self._prose = texts
         self._titled_within = cache(self._find_titled_within)
-        self._brevity = np.sqrt(USUAL_WORDS / np.maximum(self._texts.root_counts, USUAL_WORDS))
+        self._root_counts = np.array(self._texts.root_counts)
         self._glossary, self._vectors = glossary, vectors
         self._own_vectors: dict[str, Matrix] = {}
         self._taught: dict[str, Teaching] = {}
+        self._tuning = USUAL_SUPPORTS
+        self._asked_again = asked_again
+        self._kept: dict[tuple[str, bytes], Clues] = {}
 
     def supports(
-        self, skills: Sequence[Skill], vectors: SkillVectors, trust: Matrix, introductory: Matrix
+        self,
+        skills: Sequence[Skill],
+        vectors: SkillVectors,
+        trust: Matrix,
+        introductory: Matrix,
+        tuning: SupportTuning = USUAL_SUPPORTS,
     ) -> Iterator[list[Support]]:
         """A list per skill. `trust` scales each course's support by how far its text can be relied on."""
+        self._tuning, self._taught = tuning, {}
         choices = [self._glossary.alternatives(skill.label) if skill.kind is Kind.UNLISTED else [] for skill in skills]
         involved = [*skills, *(entry for entries in choices for entry in entries)]
         involved += [
@@ -103,10 +110,12 @@ class SupportFinder:
             strength, grounds = _best([self._entry(entry) for entry in entries] or [self._teaching(skill, vector)])
             if skill.seen_with and not entries and len(skill.label.split()) == 1:
                 # One word has many senses: an electrician's "Lighting" is not a photographer's.
-                strength = strength * np.interp(self._units @ company, COMPANY_RAMP, (0, 1))
-            groundwork = np.where(introductory.astype(bool) & (strength < TEACHES), FIRST_COURSE_GROUNDWORK, 1)
+                strength = strength * np.interp(self._units @ company, (tuning.company_from, tuning.company_to), (0, 1))
+            groundwork = np.where(
+                introductory.astype(bool) & (strength < tuning.teaches_from), tuning.first_course_groundwork, 1
+            )
             strength = (strength * trust * groundwork).round(3)
-            kept = np.flatnonzero(strength >= KEPT_FROM).tolist()
+            kept = np.flatnonzero(strength >= tuning.kept_from).tolist()
             yield [
                 Support(course, float(strength[course]), *grounds.get(course, (Method.SIMILAR, ""))) for course in kept
             ]
@@ -116,14 +125,15 @@ class SupportFinder:
             self._taught[entry.iri] = self._teaching(entry, self._own_vectors[entry.iri])
         return self._taught[entry.iri]
 
-    def _teaching(self, skill: Skill, vector: Matrix) -> Teaching:
-        cosine = self._units @ vector
-        named = {
-            course: name
-            for course, name in skill.named_in(self._texts).items()
-            if cosine[course] >= _least_cosine(skill, name)
-        }
-        named = {course: name for course, name in named.items() if self._is_meant(skill, name, course, cosine[course])}
+    def _clues(self, skill: Skill, vector: Matrix) -> Clues:
+        key = (skill.iri, vector.tobytes())
+        clues = self._kept.get(key) or self._find_clues(skill, vector)
+        if self._asked_again:
+            self._kept[key] = clues
+        return clues
+
+    def _find_clues(self, skill: Skill, vector: Matrix) -> Clues:
+        named, name_cosine = skill.named_in(self._texts), None
         if skill.kind is Kind.UNLISTED:
             longer = {
                 course
@@ -131,25 +141,44 @@ class SupportFinder:
                 for course in self._texts.containing(term)
             }
             named = {course: name for course, name in named.items() if course not in longer}
-        grounds = {course: (Method.NAMED, name) for course, name in named.items()}
-        if skill.kind is Kind.UNLISTED:
-            cosine = np.minimum(cosine, self._units @ self._own_vectors[skill.iri] + NAME_ALONE_MARGIN)
-        topics = np.zeros(len(cosine))
+            name_cosine = self._units @ self._own_vectors[skill.iri]
+        topics, first_topic = np.zeros(len(self._units)), {}
         for topic in skill.topics:
             for course in self._texts.containing(topic):
                 topics[course] += 1
-                grounds.setdefault(course, (Method.TOPIC, topic))
-        signal = (
-            cosine + self._shared_words(skill) * SHARED_WORDS_BONUS + np.minimum(topics, COUNTED_TOPICS) * TOPIC_BONUS
+                first_topic.setdefault(course, topic)
+        rarity = {root: self._glossary.rarity(root) for root in sorted(roots(skill.text))}
+        shared = np.zeros(len(self._units))
+        for root, weight in rarity.items():
+            shared[self._texts.by_root.get(root, [])] += weight
+        titled = set(skill.named_in(self._titles))
+        return Clues(
+            self._units @ vector, name_cosine, named, titled, topics, first_topic, shared, sum(rarity.values())
         )
-        signal[list(named)] += NAME_BONUS
-        strength = np.interp(signal, SIGNAL_RAMP, (0, UNNAMED_CEILING))
-        strength[list(self._about_a_sibling(skill) - grounds.keys())] *= SIBLING_SHARE
+
+    def _teaching(self, skill: Skill, vector: Matrix) -> Teaching:
+        clues, tuning = self._clues(skill, vector), self._tuning
+        cosine = clues.cosine
+        named = {
+            course: name
+            for course, name in clues.named.items()
+            if cosine[course] >= _least_cosine(skill, name, tuning)
+            and self._is_meant(skill, name, course, cosine[course])
+        }
+        grounds = {course: (Method.TOPIC, topic) for course, topic in clues.first_topic.items()}
+        grounds |= {course: (Method.NAMED, name) for course, name in named.items()}
+        if clues.name_cosine is not None:
+            cosine = np.minimum(cosine, clues.name_cosine + tuning.name_alone_margin)
+        topics = np.minimum(clues.topics, tuning.counted_topics)
+        signal = cosine + self._shared_words(clues) * tuning.shared_words_bonus + topics * tuning.topic_bonus
+        signal[list(named)] += tuning.name_bonus
+        strength = np.interp(signal, (tuning.signal_from, tuning.signal_to), (0, tuning.unnamed_ceiling))
+        strength[list(self._about_a_sibling(skill) - grounds.keys())] *= tuning.sibling_share
         if skill.kind is Kind.TOOL:
-            strength = np.where(strength >= TEACHES, PREPARES, 0.0)
-            strength[list(named)] = NAMED_TOOL
-        in_title = skill.named_in(self._titles).keys() & named.keys()
-        strength[[course for course in in_title if strength[course] >= UNNAMED_CEILING]] = 1.0
+            strength = np.where(strength >= tuning.teaches_from, tuning.prepares, 0.0)
+            strength[list(named)] = tuning.named_tool
+        fullest = tuning.named_tool if skill.kind is Kind.TOOL else tuning.unnamed_ceiling
+        strength[[course for course in clues.titled & named.keys() if strength[course] >= fullest]] = 1.0
         foundations = self._foundations(skill) if skill.kind is Kind.TOOL else []
         return _best([Teaching(strength, grounds), *foundations])
 
@@ -173,7 +202,7 @@ class SupportFinder:
             skill.kind is not Kind.TOOL
             or not name.istitle()
             or name not in skill.label.split()[1:]
-            or cosine >= CAPITAL_NEEDS_COSINE
+            or cosine >= self._tuning.capital_needs_cosine
         ):
             return True
         return course not in self._titles.naming(name) and bool(
@@ -186,7 +215,7 @@ class SupportFinder:
         for subject in (self._glossary.entries[iri] for iri in tool.broader):
             if subject.kind is not Kind.TOOL:
                 taught = self._entry(subject).strength
-                strength = np.where(taught >= TEACHES, taught * PREPARES, 0.0)
+                strength = np.where(taught >= self._tuning.teaches_from, taught * self._tuning.prepares, 0.0)
                 found.append(
                     Teaching(
                         strength, dict.fromkeys(np.flatnonzero(strength).tolist(), (Method.PREPARES, subject.label))
@@ -194,21 +223,21 @@ class SupportFinder:
                 )
         return found
 
-    def _shared_words(self, skill: Skill) -> Matrix:
+    def _shared_words(self, clues: Clues) -> Matrix:
         """The share of the skill's words, weighted by rarity, that each course's text has; long texts have more by chance."""
-        rarity = {root: self._glossary.rarity(root) for root in sorted(roots(skill.text))}
-        shared = np.zeros(len(self._units))
-        for root, weight in rarity.items():
-            shared[self._texts.by_root.get(root, [])] += weight
-        return self._brevity * shared / max(sum(rarity.values()), LEAST_WORD_MASS)
+        usual = self._tuning.usual_words
+        brevity = np.sqrt(usual / np.maximum(self._root_counts, usual))
+        return brevity * clues.shared_words / max(clues.word_mass, self._tuning.least_word_mass)
 
 
-def _least_cosine(skill: Skill, name: str) -> float:
+def _least_cosine(skill: Skill, name: str, tuning: SupportTuning) -> float:
     """A name counts only in a course that resembles the skill, and an everyday word such as "network" needs more."""
-    return WORD_NEEDS_COSINE if name.isalpha() and skill.kind is not Kind.TOOL else NAME_NEEDS_COSINE
+    return tuning.word_needs_cosine if name.isalpha() and skill.kind is not Kind.TOOL else tuning.name_needs_cosine
 
 
 def _best(options: list[Teaching]) -> Teaching:
+    if len(options) == 1:
+        return options[0]
     strengths = np.array([option.strength for option in options])
     winner = strengths.argmax(axis=0)
     grounds = {

@@ -4,9 +4,10 @@ import numpy as np
 
 from .fit import LEAST_DOMAIN_SHARE
 from .paths import Floats
+from .tuning import USUAL_FIT
 
 SUBJECT_SHARE, SKILLS_SHARE, DOMAINS_SHARE = 0.6, 0.2, 0.2
-SUBJECT_BREADTH = 8.0
+SUBJECT_BREADTH = USUAL_FIT.subject_breadth
 MOST_TOOLS_SHARE = 1 / 3
 IMPORTANCE_SCALE, IMPORTANCE_POWER = (1, 5), 4
 DEGREE_ZONE = 4

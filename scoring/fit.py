@@ -12,17 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from .paths import Floats, Indices
+from .tuning import USUAL_FIT, FitTuning
 
 TEACHES = 0.5
-SKILL_SHARE = 2 / 3
-LEAST_DOMAIN_SHARE = 0.025
-SKILL_BREADTH = 1.0
-DOMAIN_BREADTH = 4.0
-OFF_TOPIC_SHARE = 0.9
-ON_TOPIC_WORTH = 0.02
-LARGEST_COURSE = 2.0
 TOP_POINTS = 4.0
-PASS_POINTS = 3.0
+LEAST_DOMAIN_SHARE, PASS_POINTS = USUAL_FIT.least_domain_share, USUAL_FIT.pass_points
+SKILL_BREADTH, DOMAIN_BREADTH = USUAL_FIT.skill_breadth, USUAL_FIT.domain_breadth
 
 
 class Supports(NamedTuple):
@@ -52,27 +47,28 @@ class Coverage(NamedTuple):
         return np.bincount(self.course, self.contribution, minlength=courses).astype(float)
 
 
-def course_size(credits: Floats, standard: float) -> Floats:
-    return np.minimum(credits / standard, LARGEST_COURSE)
+def course_size(credits: Floats, standard: float, tuning: FitTuning = USUAL_FIT) -> Floats:
+    return np.minimum(credits / standard, tuning.largest_course)
 
 
-def demand_weights(mentions: Floats, domain_mass: Floats) -> tuple[Floats, Floats]:
+def demand_weights(mentions: Floats, domain_mass: Floats, tuning: FitTuning = USUAL_FIT) -> tuple[Floats, Floats]:
     """Skills by how many postings name them, and domains by their mass, together summing to 1.
 
     A domain with a sliver of the mass is a stray skill's, and no demand of the job.
     """
-    domain_mass = np.where(domain_mass >= LEAST_DOMAIN_SHARE * domain_mass.sum(), domain_mass, 0)
+    domain_mass = np.where(domain_mass >= tuning.least_domain_share * domain_mass.sum(), domain_mass, 0)
     if domain_mass.sum() <= 0:
         return mentions / mentions.sum(), domain_mass
-    return SKILL_SHARE * mentions / mentions.sum(), (1 - SKILL_SHARE) * domain_mass / domain_mass.sum()
+    share = tuning.skill_share
+    return share * mentions / mentions.sum(), (1 - share) * domain_mass / domain_mass.sum()
 
 
-def domain_bearing(skill_worth: float) -> float:
+def domain_bearing(skill_worth: float, tuning: FitTuning = USUAL_FIT) -> float:
     """How much of its domain support a course keeps for a target, from its sum of weight * support over the skills.
 
     Circuits and databases share a domain, but only one of them bears on a data scientist's part of it.
     """
-    return OFF_TOPIC_SHARE + (1 - OFF_TOPIC_SHARE) * min(skill_worth / ON_TOPIC_WORTH, 1)
+    return tuning.off_topic_share + (1 - tuning.off_topic_share) * min(skill_worth / tuning.on_topic_worth, 1)
 
 
 def cover(supports: Supports, points: Floats, size: Floats, weight: Floats, breadth: Floats) -> Coverage:

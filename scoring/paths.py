@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .tuning import USUAL_FIT, FitTuning
+
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-LOOSE, FIRM = 0.22, 0.45
-FIRST_COURSE_DEPTH = 1 / 3
+LOOSE, FIRM = USUAL_FIT.domain_from, USUAL_FIT.domain_to
 
 
 class Paths(NamedTuple):
@@ -34,6 +35,7 @@ def lock_paths(domains: Floats, groups: Floats, categories: Floats, favour: Floa
     return Paths(entry, domains[rows, entry], groups[rows, entry], categories[rows, entry])
 
 
-def domain_support(s3: float, introductory: bool) -> float:
+def domain_support(s3: float, introductory: bool, tuning: FitTuning = USUAL_FIT) -> float:
     """How firmly a course stands in its entry domain, from 0 to 1. A first course goes only part of the way in."""
-    return min(max((s3 - LOOSE) / (FIRM - LOOSE), 0), 1) * (FIRST_COURSE_DEPTH if introductory else 1)
+    firmness = (s3 - tuning.domain_from) / (tuning.domain_to - tuning.domain_from)
+    return min(max(firmness, 0), 1) * (tuning.first_course_depth if introductory else 1)

@@ -9,10 +9,9 @@ from ..embeddings.backbone import Branch
 from ..scoring.fit import demand_weights
 from ..scoring.importance import requirement_mass
 from ..scoring.paths import Floats
+from ..scoring.tuning import USUAL_FIT, FitTuning
 from ..store.terms import Iri, ct, mint
 from .reader import Reader, Target
-
-NICE_TO_HAVE_WORTH = 0.5
 
 
 class SkillCount(NamedTuple):
@@ -24,10 +23,9 @@ class SkillCount(NamedTuple):
     general: bool
     optional: int = 0
 
-    @property
-    def mentions(self) -> float:
+    def mentions(self, tuning: FitTuning) -> float:
         """`optional` of the postings call it nice to have."""
-        return self.postings - (1 - NICE_TO_HAVE_WORTH) * self.optional
+        return self.postings - (1 - tuning.nice_to_have_worth) * self.optional
 
 
 class Demand(NamedTuple):
@@ -48,21 +46,22 @@ def posting_target_iri(identifier: str) -> Iri:
     return mint("target", f"posting {identifier}")
 
 
-def domain_mass(skills: Sequence[SkillCount], branches: Mapping[str, Branch]) -> Floats:
+def domain_mass(skills: Sequence[SkillCount], branches: Mapping[str, Branch], tuning: FitTuning = USUAL_FIT) -> Floats:
     column = {domain: index for index, domain in enumerate(branches)}
     entry = np.array([column[skill.domain] for skill in skills], dtype=np.intp)
-    pci, mentions = np.array([skill.pci for skill in skills]), np.array([skill.mentions for skill in skills])
+    pci, mentions = np.array([skill.pci for skill in skills]), np.array([skill.mentions(tuning) for skill in skills])
     return requirement_mass(entry, pci, mentions, len(column))
 
 
-def weigh(skills: Sequence[SkillCount], branches: Mapping[str, Branch]) -> list[Demand]:
+def weigh(skills: Sequence[SkillCount], branches: Mapping[str, Branch], tuning: FitTuning = USUAL_FIT) -> list[Demand]:
     """Heaviest first."""
     if not skills:
         return []
     skills = sorted(skills)
     of_skills, of_domains = demand_weights(
-        np.array([skill.mentions for skill in skills]),
-        domain_mass([skill for skill in skills if not skill.general], branches),
+        np.array([skill.mentions(tuning) for skill in skills]),
+        domain_mass([skill for skill in skills if not skill.general], branches, tuning),
+        tuning,
     )
     demands = [
         Demand(skill.iri, skill.label, "skill", weight, skill.postings, skill.domain, skill.general)
@@ -76,7 +75,9 @@ def weigh(skills: Sequence[SkillCount], branches: Mapping[str, Branch]) -> list[
     return sorted(demands, key=lambda demand: (-demand.weight, demand.label, demand.iri))
 
 
-def demands_of(reader: Reader, target: Target, seniorities: Sequence[str] = ()) -> list[Demand]:
+def demands_of(
+    reader: Reader, target: Target, seniorities: Sequence[str] = (), tuning: FitTuning = USUAL_FIT
+) -> list[Demand]:
     """With `seniorities`, from the postings of those alone."""
     skills = [
         SkillCount(Iri(skill), label, int(postings), domain, float(pci), bool(general), int(optional or 0))
@@ -85,7 +86,7 @@ def demands_of(reader: Reader, target: Target, seniorities: Sequence[str] = ()) 
         )
     ]
     if not target.posting and not seniorities:
-        return weigh(skills, reader.branches)
+        return weigh(skills, reader.branches, tuning)
     requiring = _postings_naming(reader, target, seniorities, "skillName", "requires")
     naming = (
         _postings_naming(reader, target, seniorities, "skillName", "requires", "welcomes")
@@ -97,7 +98,7 @@ def demands_of(reader: Reader, target: Target, seniorities: Sequence[str] = ()) 
         for skill in skills
         if skill.iri in naming
     ]
-    return weigh(narrowed, reader.branches)
+    return weigh(narrowed, reader.branches, tuning)
 
 
 def _postings_naming(reader: Reader, target: Target, seniorities: Sequence[str], *ways: str) -> dict[str, int]:

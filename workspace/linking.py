@@ -1,81 +1,121 @@
 """Finds which of the workspace's courses support which skills."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from ..embeddings.glossary import Kind, Skill
-from ..embeddings.skill_vectors import skill_vectors
+from ..embeddings.skill_vectors import SkillVectors, skill_vectors
 from ..embeddings.supports import Method, SupportFinder
+from ..embeddings.tuning import USUAL_SUPPORTS, SupportTuning
 from ..store.terms import Iri
 from .course import Course
 from .curating.decided import decided_links
 from .reader import Link, Reader
-from .taxonomies.demand_table import demand_table, scheme_demanding
+from .taxonomies.demand_table import DemandTable, demand_table, scheme_demanding
 from .taxonomies.likeness import likeness_supports
 from .taxonomies.reading import occupations
 
 Skills = Mapping[str, Skill]
+Source = Callable[[SupportTuning], Iterator[Link]]
 
 
 def find_links(
     reader: Reader, skills: Collection[Iri], courses: Sequence[Course], unstored: Skills | None = None
 ) -> Iterator[Link]:
-    """The model's links, except where a person decided."""
-    decided = reader.once(decided_links)
-    yield from (link for link in modelled_links(reader, skills, courses, unstored) if link[:2] not in decided)
-    asked = {course.iri for course in courses}
-    yield from (link for link in decided.values() if link.strength and link.course in asked and link.skill in skills)
+    return Linker(reader, skills, courses, unstored).links()
 
 
 def modelled_links(
     reader: Reader, skills: Collection[Iri], courses: Sequence[Course], unstored: Skills | None = None
 ) -> Iterator[Link]:
-    """A taxonomy's skills are matched by likeness alone; its tools, like all other skills, by what the text names too."""
-    courses = [course for course in courses if course.text]
-    if not courses:
-        return
-    given = dict(unstored or {})
-    by_scheme: dict[str, list[Iri]] = defaultdict(list)
-    for iri in sorted(skills):
-        by_scheme["" if iri in given or iri in reader.glossary.entries else scheme_demanding(iri)].append(iri)
-    named = by_scheme.pop("", [])
-    for scheme, own in by_scheme.items():
-        if not occupations(reader, scheme):
-            continue
-        table = demand_table(reader, scheme)
-        own = [iri for iri in own if iri in table.column_of]
-        tools = {iri: tool for iri in own if (tool := table.tool(table.column_of[iri]))}
-        given |= tools.items()
-        named += tools
-        columns = np.array([table.column_of[iri] for iri in own if iri not in tools], dtype=np.intp)
-        for supports in likeness_supports(reader, table, columns, courses):
+    return Linker(reader, skills, courses, unstored).modelled()
+
+
+class Linker:
+    """A taxonomy's skills are matched by likeness alone; its tools, like all other skills, by what the text names too.
+
+    One that is `asked_again` keeps what it read, for other tunings.
+    """
+
+    def __init__(
+        self,
+        reader: Reader,
+        skills: Collection[Iri],
+        courses: Sequence[Course],
+        unstored: Skills | None = None,
+        *,
+        asked_again: bool = False,
+    ) -> None:
+        self._reader, self._skills, self._asked = reader, skills, {course.iri for course in courses}
+        self._courses, self._asked_again = [course for course in courses if course.text], asked_again
+        self._sources = list(self._find_sources(dict(unstored or {}))) if self._courses else []
+
+    def links(self, tuning: SupportTuning = USUAL_SUPPORTS) -> Iterator[Link]:
+        """The model's links, except where a person decided."""
+        decided = self._reader.once(decided_links)
+        yield from (link for link in self.modelled(tuning) if link[:2] not in decided)
+        yield from (
+            link
+            for link in decided.values()
+            if link.strength and link.course in self._asked and link.skill in self._skills
+        )
+
+    def modelled(self, tuning: SupportTuning = USUAL_SUPPORTS) -> Iterator[Link]:
+        return (link for source in self._sources for link in source(tuning))
+
+    def _find_sources(self, given: dict[str, Skill]) -> Iterator[Source]:
+        reader = self._reader
+        by_scheme: dict[str, list[Iri]] = defaultdict(list)
+        for iri in sorted(self._skills):
+            by_scheme["" if iri in given or iri in reader.glossary.entries else scheme_demanding(iri)].append(iri)
+        named = by_scheme.pop("", [])
+        for scheme, own in by_scheme.items():
+            if not occupations(reader, scheme):
+                continue
+            table = demand_table(reader, scheme)
+            own = [iri for iri in own if iri in table.column_of]
+            tools = {iri: tool for iri in own if (tool := table.tool(table.column_of[iri]))}
+            given |= tools.items()
+            named += tools
+            columns = np.array([table.column_of[iri] for iri in own if iri not in tools], dtype=np.intp)
+            yield partial(self._by_likeness, table, columns)
+        if skills := described_skills(reader, named, given):
+            yield self._by_name(*skills)
+
+    def _by_likeness(self, table: DemandTable, columns: np.ndarray, tuning: SupportTuning) -> Iterator[Link]:
+        for supports in likeness_supports(self._reader, table, columns, self._courses, tuning):
             for course, column, strength in zip(*(part.tolist() for part in supports)):
-                yield Link(courses[course].iri, Iri(table.iris[column]), strength, Method.SIMILAR, "")
-    if named:
-        yield from _named_links(reader, named, courses, given)
+                yield Link(self._courses[course].iri, Iri(table.iris[column]), strength, Method.SIMILAR, "")
+
+    def _by_name(self, skills: list[Skill], vectors: SkillVectors) -> Source:
+        reader, courses = self._reader, self._courses
+        headings, texts = [course.heading for course in courses], [course.text for course in courses]
+        units = reader.vectors.of(texts, "Encoding courses")
+        finder = SupportFinder(
+            headings, texts, reader.departments, units, reader.glossary, reader.vectors, asked_again=self._asked_again
+        )
+        trust = np.array([course.basis.trust for course in courses])
+        introductory = np.array([course.introductory for course in courses], dtype=float)
+
+        def links(tuning: SupportTuning) -> Iterator[Link]:
+            for skill, supports in zip(skills, finder.supports(skills, vectors, trust, introductory, tuning)):
+                for course, strength, method, matched in supports:
+                    yield Link(courses[course].iri, Iri(skill.iri), strength, method, matched)
+
+        return links
 
 
-def _named_links(reader: Reader, skills: list[Iri], courses: list[Course], given: Skills) -> Iterator[Link]:
+def described_skills(reader: Reader, skills: Collection[Iri], given: Skills) -> tuple[list[Skill], SkillVectors] | None:
+    """Those that the glossary, the postings or `given` describe, in the order of their IRIs, and their vectors."""
     known = {**reader.glossary.entries, **_unlisted(reader, skills), **given}
-    skills = [iri for iri in skills if iri in known]
-    if not skills:
-        return
-    known |= _unlisted(reader, {Iri(other) for iri in skills for other in known[iri].seen_with} - known.keys())
-    wanted = [known[iri] for iri in sorted(skills)]
-    texts = [course.text for course in courses]
-    units = reader.vectors.of(texts, "Encoding courses")
-    finder = SupportFinder(
-        [course.heading for course in courses], texts, reader.departments, units, reader.glossary, reader.vectors
-    )
-    trust = np.array([course.basis.trust for course in courses])
-    introductory = np.array([course.introductory for course in courses], dtype=float)
-    for skill, supports in zip(
-        wanted, finder.supports(wanted, skill_vectors(wanted, known, reader.vectors), trust, introductory)
-    ):
-        for course, strength, method, matched in supports:
-            yield Link(courses[course].iri, Iri(skill.iri), strength, method, matched)
+    wanted = [known[iri] for iri in sorted(skills) if iri in known]
+    if not wanted:
+        return None
+    known |= _unlisted(reader, {Iri(other) for skill in wanted for other in skill.seen_with} - known.keys())
+    return wanted, skill_vectors(wanted, known, reader.vectors)
 
 
 def _unlisted(reader: Reader, skills: Collection[Iri]) -> dict[str, Skill]:

@@ -10,8 +10,8 @@ import numpy as np
 from ..embeddings.glossary import Skill
 from ..errors import InputError
 from ..scoring import fit
-from ..scoring.careers import SUBJECT_BREADTH
 from ..scoring.competency import Competency, competency, evidence_relevance, group_profile
+from ..scoring.tuning import USUAL_FIT, FitTuning
 from ..store.terms import Iri
 from .course import Course
 from .demands import Demand, demands_of
@@ -44,15 +44,17 @@ def importance_factors(reader: Reader, target: Target) -> dict[str, float]:
     }
 
 
-def breadth_of(demand: Demand) -> float:
+def breadth_of(demand: Demand, tuning: FitTuning = USUAL_FIT) -> float:
     if demand.iri.startswith(SUBJECT_MATTER):
-        return SUBJECT_BREADTH
-    return fit.SKILL_BREADTH if demand.is_skill else fit.DOMAIN_BREADTH
+        return tuning.subject_breadth
+    return tuning.skill_breadth if demand.is_skill else tuning.domain_breadth
 
 
-def target_demands(reader: Reader, target: Target, seniorities: Sequence[str] = ()) -> list[Demand]:
+def target_demands(
+    reader: Reader, target: Target, seniorities: Sequence[str] = (), tuning: FitTuning = USUAL_FIT
+) -> list[Demand]:
     if not target.occupation:
-        return demands_of(reader, target, seniorities)
+        return demands_of(reader, target, seniorities, tuning)
     from .taxonomies.targets import occupation_demands
 
     return occupation_demands(reader, target.occupation, target.language)
@@ -70,9 +72,11 @@ class Yardstick:
         demands: list[Demand] | None = None,
         skills: Mapping[str, Skill] | None = None,
         requirements: Requirements | None = None,
+        tuning: FitTuning = USUAL_FIT,
     ) -> None:
         self.reader, self.target, self.seniorities = reader, target, tuple(seniorities)
-        self.demands = target_demands(reader, target, seniorities) if demands is None else demands
+        self.tuning = tuning
+        self.demands = target_demands(reader, target, seniorities, tuning) if demands is None else demands
         self._own_skills, self._own_requirements = skills, requirements
         if not self.demands:
             raise InputError(
@@ -80,7 +84,7 @@ class Yardstick:
             )
         self.position = {demand.iri: index for index, demand in enumerate(self.demands)}
         self.weight = np.array([demand.weight for demand in self.demands])
-        self.breadth = np.array([breadth_of(demand) for demand in self.demands])
+        self.breadth = np.array([breadth_of(demand, tuning) for demand in self.demands])
         self._skills = [demand.iri for demand in self.demands if demand.is_skill]
         self._stored = any(other.iri in (target.iri, target.job_type) for other in reader.followed)
         self._found: dict[Iri, list[Link]] = {}
@@ -140,7 +144,7 @@ class Yardstick:
             domain = self.position.get(Iri(course.domain))
             if domain is not None and course.domain_support > 0:
                 worth = sum(self.demands[index].weight * strength for index, strength in row)
-                bearing = 1 if self.target.occupation else fit.domain_bearing(worth)
+                bearing = 1 if self.target.occupation else fit.domain_bearing(worth, self.tuning)
                 row.append((domain, round(course.domain_support * bearing, 4)))
             self._rows[course.iri] = row
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ...embeddings.occupation_vectors import supports_by_likeness
+from ...embeddings.tuning import USUAL_SUPPORTS, SupportTuning
 from ...scoring.fit import Supports
 from ..course import Course
 from ..reader import Reader
@@ -14,7 +15,11 @@ CELLS_PER_STEP = 2_000_000
 
 
 def likeness_supports(
-    reader: Reader, table: DemandTable, columns: np.ndarray, courses: Sequence[Course]
+    reader: Reader,
+    table: DemandTable,
+    columns: np.ndarray,
+    courses: Sequence[Course],
+    tuning: SupportTuning = USUAL_SUPPORTS,
 ) -> Iterator[Supports]:
     """Some courses at a time, which must have text; `demand` holds the table's columns."""
     units = reader.vectors.of([course.text for course in courses], "Encoding courses")
@@ -25,7 +30,7 @@ def likeness_supports(
     for start in range(0, len(courses), step):
         rows = slice(start, start + step)
         strength = supports_by_likeness(
-            units[rows] @ vectors, units[rows] @ wordings, is_subject, trust[rows], introductory[rows]
+            units[rows] @ vectors, units[rows] @ wordings, is_subject, trust[rows], introductory[rows], tuning
         )
         course, column = np.nonzero(strength)
         yield Supports(start + course, columns[column], strength[course, column])
