@@ -2,12 +2,13 @@
 
 from typing import TYPE_CHECKING, Any
 
+from .embeddings.spreading import cluster
 from .errors import CompetraceError
 
 if TYPE_CHECKING:
     from .workspace.api import Workspace
 
-__all__ = ["CompetraceError", "Workspace"]
+__all__ = ["CompetraceError", "Workspace", "cluster"]
 
 
 def __getattr__(name: str) -> Any:

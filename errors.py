@@ -31,3 +31,11 @@ class QueryError(CompetraceError):
 
 class QueryLimitError(QueryError):
     """A SPARQL query was stopped at its limit of time or memory."""
+
+
+class ClusterError(CompetraceError):
+    """The Dask cluster cannot be reached, or cannot do the work."""
+
+
+class EndpointError(CompetraceError):
+    """Another SPARQL server cannot be reached, refuses, or holds no whole copy of the graph."""

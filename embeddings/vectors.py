@@ -1,20 +1,21 @@
 """Text to unit vectors, through a cache on disk so that no text is encoded twice."""
 
 import hashlib
-import sqlite3
 from collections.abc import Callable, Sequence
-from contextlib import closing
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import EncoderError
 from .onnx_encoder import REPOSITORY, WEIGHTS, OnnxEncoder
+from .spreading import spread
 from .torch_encoder import TorchEncoder
+from .vector_cache import VectorCache
 
 DEFAULT_ENCODER = "default"
-TEXTS_PER_SAVE = 512
+TEXTS_PER_BATCH = 512
 Matrix = NDArray[np.float64]
 Progress = Callable[[str, int, int], None]
 
@@ -35,16 +36,47 @@ def encoder_identity(encoder: str) -> str:
     return hashlib.sha256(repr((encoder, stamps)).encode()).hexdigest()[:16]
 
 
-class Vectors:
-    def __init__(self, folder: Path, encoder: str, progress: Progress = silent, *, saves: bool = True) -> None:
-        self.file = folder / f"{encoder_identity(encoder)}.sqlite"
-        self.model = f"{REPOSITORY}/{WEIGHTS}" if encoder == DEFAULT_ENCODER else encoder
-        self._name, self._saves = encoder, saves
-        self._progress = progress
+class Encoding:
+    """Texts to packed vectors, by a model that is loaded at first need. Only its name is sent to a cluster."""
+
+    def __init__(self, encoder: str) -> None:
+        self._name, self.identity = encoder, encoder_identity(encoder)
+
+    def __call__(self, texts: Sequence[str]) -> list[bytes]:
+        return [vector.astype("<f4").tobytes() for vector in self._encoder.encode(texts)]
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _on_a_worker, (self._name, self.identity)
 
     @cached_property
     def _encoder(self) -> OnnxEncoder | TorchEncoder:
         return OnnxEncoder() if self._name == DEFAULT_ENCODER else TorchEncoder(self._name)
+
+
+@lru_cache(2)
+def _on_a_worker(encoder: str, identity: str) -> Encoding:
+    if (encoding := Encoding(encoder)).identity != identity:
+        raise EncoderError(
+            f"A worker does not see the same files in {encoder} as this machine. Nothing was changed.\n"
+            "Put the model in a folder that all machines share, under one path."
+        )
+    return encoding
+
+
+def _batches(texts: Sequence[str]) -> list[Sequence[str]]:
+    return [texts[start : start + TEXTS_PER_BATCH] for start in range(0, len(texts), TEXTS_PER_BATCH)]
+
+
+def _unpacked(vectors: list[bytes]) -> NDArray[np.float32]:
+    return np.frombuffer(b"".join(vectors), dtype="<f4").reshape(len(vectors), -1)
+
+
+class Vectors:
+    def __init__(self, folder: Path, encoder: str, progress: Progress = silent, *, saves: bool = True) -> None:
+        self._encoding = Encoding(encoder)
+        self.file = folder / f"{self._encoding.identity}.sqlite"
+        self.model = f"{REPOSITORY}/{WEIGHTS}" if encoder == DEFAULT_ENCODER else encoder
+        self._saves, self._progress = saves, progress
 
     def of(self, texts: Sequence[str], task: str = "Encoding text") -> Matrix:
         """A row per text; `texts` may not be empty."""
@@ -57,40 +89,18 @@ class Vectors:
 
     def passing(self, texts: Sequence[str]) -> Matrix:
         """As `of`, for texts that are too many or too private to keep: the cache is neither read nor written."""
-        return unit(np.array(list(self._encoder.encode(texts)), dtype=float))
+        vectors = [vector for batch in spread(self._encoding, _batches(texts)) for vector in batch]
+        return unit(_unpacked(vectors).astype(float))
 
     def _raw(self, texts: Sequence[str], task: str) -> NDArray[np.float32]:
-        self.file.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            found = self._fetch(texts, task)
-        except sqlite3.DatabaseError as error:
-            if error.sqlite_errorcode not in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise
-            self.file.unlink()
-            found = self._fetch(texts, task)
-        packed = b"".join(found[text] for text in texts)
-        return np.frombuffer(packed, dtype="<f4").reshape(len(texts), -1)
-
-    def _fetch(self, texts: Sequence[str], task: str) -> dict[str, bytes]:
-        keys = {text: hashlib.blake2b(text.encode(), digest_size=16).digest() for text in texts}
-        with closing(sqlite3.connect(self.file, timeout=60)) as cache:
-            cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
-            rows = {
-                text: cache.execute("SELECT vector FROM vectors WHERE key = ?", (key,)).fetchone()
-                for text, key in keys.items()
-            }
-            found = {text: row[0] for text, row in rows.items() if row}
-            missing = [text for text in keys if text not in found]
-            for start in range(0, len(missing), TEXTS_PER_SAVE):
-                batch = missing[start : start + TEXTS_PER_SAVE]
-                self._progress(task, start, len(missing))
-                found.update(zip(batch, (vector.astype("<f4").tobytes() for vector in self._encoder.encode(batch))))
-                if not self._saves:
-                    continue
-                with cache:
-                    cache.executemany(
-                        "INSERT OR IGNORE INTO vectors VALUES (?, ?)", [(keys[text], found[text]) for text in batch]
-                    )
-            if missing:
-                self._progress(task, len(missing), len(missing))
-        return found
+        cache, distinct = VectorCache(self.file), dict.fromkeys(texts)
+        found = cache.read(distinct)
+        if missing := [text for text in distinct if text not in found]:
+            self._progress(task, 0, len(missing))
+            known, batches = len(found), _batches(missing)
+            for batch, vectors in zip(batches, spread(self._encoding, batches)):
+                found |= (encoded := dict(zip(batch, vectors)))
+                if self._saves:
+                    cache.save(encoded)
+                self._progress(task, len(found) - known, len(missing))
+        return _unpacked([found[text] for text in texts])

@@ -1,11 +1,14 @@
-"""Results that are costly to work out and follow from their key, kept on disk. Any of them may be deleted."""
+"""Results that are costly to work out and follow from their key, kept on disk. Any of them may be deleted.
+
+A file starts with a checksum of its name and the rest, and one that fails it is built again.
+"""
 
 import hashlib
 import json
 import uuid
-import zipfile
-from collections.abc import Callable
-from contextlib import suppress
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +18,7 @@ from .reader import Reader
 from .settings import METHOD_VERSION
 
 KEPT_PER_NAME = 2
-DAMAGED = (OSError, ValueError, EOFError, zipfile.BadZipFile)
+CHECKSUM_BYTES = 4
 Arrays = dict[str, np.ndarray]
 
 
@@ -27,7 +30,7 @@ def cached_arrays(reader: Reader, name: str, key: str, build: Callable[[], Array
 
 
 def kept_arrays(reader: Reader, name: str, key: str) -> Arrays | None:
-    with suppress(*DAMAGED), _array_path(reader, name, key).open("rb") as file, np.load(file) as arrays:
+    with suppress(OSError), _intact(_array_path(reader, name, key)) as file, np.load(file) as arrays:
         return dict(arrays)
     return None
 
@@ -39,8 +42,8 @@ def keep_arrays(reader: Reader, name: str, key: str, arrays: Arrays) -> None:
 def cached_json(reader: Reader, name: str, key: str, build: Callable[[], Any]) -> Any:
     """Tuples come back as lists."""
     path = _path(reader, name, key, ".json")
-    with suppress(*DAMAGED):
-        return json.loads(path.read_bytes())
+    with suppress(OSError), _intact(path) as file:
+        return json.load(file)
     value = build()
     _keep(path, lambda file: file.write(json.dumps(value).encode()))
     return value
@@ -55,12 +58,31 @@ def _path(reader: Reader, name: str, key: str, suffix: str) -> Path:
     return reader.root / "cache" / name / f"{stem}{suffix}"
 
 
+def _checksum(path: Path, file: IO[bytes]) -> bytes:
+    file.seek(CHECKSUM_BYTES)
+    checksum = zlib.crc32(path.name.encode())
+    while block := file.read(2**20):
+        checksum = zlib.crc32(block, checksum)
+    file.seek(0)
+    return checksum.to_bytes(CHECKSUM_BYTES)
+
+
+@contextmanager
+def _intact(path: Path) -> Iterator[IO[bytes]]:
+    with path.open("rb") as file:
+        if _checksum(path, file) != file.read(CHECKSUM_BYTES):
+            raise OSError(f"{path} is damaged")
+        yield file
+
+
 def _keep(path: Path, write: Callable[[IO[bytes]], object]) -> None:
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         pending = path.with_suffix(f".{uuid.uuid4().hex}")
-        with pending.open("wb") as file:
+        with pending.open("w+b") as file:
+            file.write(bytes(CHECKSUM_BYTES))
             write(file)
+            file.write(_checksum(path, file))
         pending.replace(path)
         for old in sorted(path.parent.iterdir(), key=lambda kept: kept.stat().st_mtime_ns)[:-KEPT_PER_NAME]:
             old.unlink()
