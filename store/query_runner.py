@@ -6,25 +6,19 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from dataclasses import dataclass
 from queue import Empty, LifoQueue
 from threading import Semaphore
 
 import psutil
 
 from ..errors import CompetraceError, QueryError, QueryLimitError
+from .limits import Limits
 from .query_worker import Reply, Request
 
 WORKER = "from competrace.store.query_worker import serve; serve()"
 WATCH_SECONDS = 0.02
 BACKGROUND_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19)
 WAITING_AT_MOST = 32
-
-
-@dataclass(frozen=True)
-class Limits:
-    seconds: float = 30
-    megabytes: int = 1024
 
 
 class QueryRunner:

@@ -7,7 +7,8 @@ from typing import Any
 from pyoxigraph import RdfFormat, parse
 
 from ..store import named_queries
-from ..store.query_runner import Limits, QueryPool, QueryRunner
+from ..store.limits import Limits
+from ..store.query_runner import QueryPool, QueryRunner
 from ..store.query_worker import Request
 from ..store.terms import local_name
 from .answer import Answer

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from ...store.limits import Limits
 from ...workspace.accounts import ROLES, Accounts
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
@@ -25,9 +26,15 @@ port_option = click.option(
     "--public-url", metavar="URL", help="Where users reach it, if by another name or through a proxy. Needs accounts."
 )
 @click.option(
-    "--query-seconds", type=click.FloatRange(min=0, min_open=True), default=30, show_default=True, help="Time limit."
+    "--query-seconds",
+    type=click.FloatRange(min=0, min_open=True),
+    default=Limits.seconds,
+    show_default=True,
+    help="Time limit.",
 )
-@click.option("--query-megabytes", type=click.IntRange(min=1), default=1024, show_default=True, help="Memory limit.")
+@click.option(
+    "--query-megabytes", type=click.IntRange(min=1), default=Limits.megabytes, show_default=True, help="Memory limit."
+)
 @click.option(
     "--watch",
     "watched",
@@ -47,7 +54,6 @@ def serve(
     watched: tuple[Path, ...],
 ) -> None:
     """Serve the pages at / and SPARQL at /sparql."""
-    from ...store.query_runner import Limits
     from ..web.server import run
     from ..web.site import Exposure
     from ..web.watch_job import Watch

@@ -15,7 +15,7 @@ from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
 from ...errors import CompetraceError, InputError, NotFoundError, QueryLimitError
-from ...store.query_runner import Limits
+from ...store.limits import Limits
 from ...workspace.api import Workspace
 from . import addresses, guards, taxonomies, wording
 from .blueprints import BLUEPRINTS

@@ -9,7 +9,8 @@ from weakref import WeakSet
 
 from flask import abort, current_app, g, redirect, url_for
 
-from ...store.query_runner import Limits, QueryPool
+from ...store.limits import Limits
+from ...store.query_runner import QueryPool
 from ...workspace.accounts import Accounts
 from ...workspace.api import Workspace
 from ...workspace.desk import Desk
