@@ -35,14 +35,28 @@ def evidence_relevance(pci: Floats, factor: Floats) -> Floats:
     return pci * factor
 
 
-def competency(points: Floats, credits: Floats, relevance: Floats) -> Competency:
-    """With w = Cr * E: TACS = sum(G * w), NTACS = TACS / sum(w), RCV = sum(w) / sum(Cr), GCS = TACS / sum(Cr)."""
+def competencies(student: Indices, students: int, points: Floats, credits: Floats, relevance: Floats) -> Floats:
+    """With w = Cr * E: TACS = sum(G * w), NTACS = TACS / sum(w), RCV = sum(w) / sum(Cr), GCS = TACS / sum(Cr).
+
+    A row for each score and a column for each student, with NaN where the formula divides by zero.
+    """
     weight = credits * relevance
-    tacs, volume = float((points * weight).sum()), credits.sum()
-    return Competency(tacs, _ratio(tacs, weight.sum()), _ratio(weight.sum(), volume), _ratio(tacs, volume))
+    tacs, weights, volume = (np.bincount(student, terms, students) for terms in (points * weight, weight, credits))
+    weights_or_nan, volume = np.where(weights > 0, weights, np.nan), np.where(volume > 0, volume, np.nan)
+    return np.array([tacs, tacs / weights_or_nan, weights / volume, tacs / volume])
+
+
+def competency(points: Floats, credits: Floats, relevance: Floats) -> Competency:
+    scores = competencies(np.zeros(len(points), np.intp), 1, points, credits, relevance)
+    return Competency(*figures(scores[:, 0]))
+
+
+def figures(values: Floats) -> list[float | None]:
+    return [None if value != value else value for value in values.tolist()]
 
 
 def group_profile(group: Indices, credits: Floats, relevance: Floats) -> dict[int, float]:
     """P[g] = the credit-weighted mean of E over the records in skill group g (Eq. 19), for the groups that have any."""
     weighted, volume = np.bincount(group, credits * relevance), np.bincount(group, credits)
-    return {int(g): float(weighted[g] / volume[g]) for g in np.flatnonzero(volume > 0)}
+    held = np.flatnonzero(volume > 0)
+    return dict(zip(held.tolist(), (weighted[held] / volume[held]).tolist()))

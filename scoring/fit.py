@@ -18,6 +18,7 @@ TEACHES = 0.5
 TOP_POINTS = 4.0
 LEAST_DOMAIN_SHARE, PASS_POINTS = USUAL_FIT.least_domain_share, USUAL_FIT.pass_points
 SKILL_BREADTH, DOMAIN_BREADTH = USUAL_FIT.skill_breadth, USUAL_FIT.domain_breadth
+STEPS_PER_HALVING = 2**46
 
 
 class Supports(NamedTuple):
@@ -41,7 +42,7 @@ class Coverage(NamedTuple):
 
     @property
     def fit(self) -> float:
-        return float(self.contribution.sum())
+        return float(np.cumsum(self.contribution)[-1:].sum())
 
     def by_course(self, courses: int) -> Floats:
         return np.bincount(self.course, self.contribution, minlength=courses).astype(float)
@@ -77,8 +78,11 @@ def cover(supports: Supports, points: Floats, size: Floats, weight: Floats, brea
     order = np.lexsort((-evidence, supports.demand))
     course, demand, evidence = supports.course[order], supports.demand[order], evidence[order]
     halvings = size[course] / breadth[demand]
-    running = np.cumsum(halvings) - halvings
-    before = running - running[np.searchsorted(demand, demand)]
+    steps = np.rint(halvings * STEPS_PER_HALVING).astype(
+        np.int64
+    )  # whole numbers: no demand's rounding reaches the next
+    running = np.cumsum(steps) - steps
+    before = (running - running[np.searchsorted(demand, demand)]) / STEPS_PER_HALVING
     share = np.exp2(-before) * (1 - np.exp2(-halvings))
     mastery = np.bincount(demand, evidence * share, minlength=len(weight)).astype(float)
     return Coverage(

@@ -1,6 +1,6 @@
 """IRIs, and triples as N-Triples lines spelt exactly as Oxigraph gives them back, so that lines can be compared."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
 from urllib.parse import quote
@@ -57,7 +57,8 @@ def local_name(iri: str) -> str:
 
 
 def graph_iri(name: str) -> Iri:
-    return Iri(PREFIXES["graph"] + name)
+    """A name with a colon is the IRI of a steward's own graph."""
+    return Iri(name if ":" in name else PREFIXES["graph"] + name)
 
 
 @lru_cache(maxsize=65536)
@@ -78,8 +79,12 @@ def keys_of(iri: str) -> str:
 
 def mint_for(kind: str, *owners: str) -> Iri:
     """The IRI of something that is identified by other resources, such as a student's score for a target."""
-    keys = (keys_of(owner) if owner.startswith(f"{BASE}/id/") else _foreign_key(owner) for owner in owners)
-    return Iri(f"{BASE}/id/{kind}/{'/'.join(keys)}")
+    return Iri(f"{BASE}/id/{kind}/{'/'.join(map(key_for, owners))}")
+
+
+def key_for(owner: str) -> str:
+    """What a resource adds to the IRI of something that it identifies."""
+    return keys_of(owner) if owner.startswith(f"{BASE}/id/") else _foreign_key(owner)
 
 
 @lru_cache(maxsize=2**14)
@@ -92,10 +97,14 @@ def term(value: Value) -> str:
     if isinstance(value, Iri):
         return f"<{value}>"
     if isinstance(value, float):
-        digits = repr(float(value) + 0.0)
-        digits = format(Decimal(digits), "f") if "e" in digits else digits.removesuffix(".0")
-        return f'"{digits}"^^<http://www.w3.org/2001/XMLSchema#double>'
+        return double(float(value))
     return str(value if isinstance(value, Literal) else Literal(value))
+
+
+def double(value: float) -> str:
+    digits = repr(value + 0.0)
+    digits = format(Decimal(digits), "f") if "e" in digits else digits.removesuffix(".0")
+    return f'"{digits}"^^<http://www.w3.org/2001/XMLSchema#double>'
 
 
 @lru_cache
@@ -117,6 +126,25 @@ def describe(subject: str, /, **properties: Value | Iterable[Value] | None) -> l
                 lines.append(f"<{subject}> {_predicate(name)} {term(given)} .")
         elif given is not None:
             lines += [f"<{subject}> {_predicate(name)} {term(value)} ." for value in given]
+    return lines
+
+
+def describe_each(subjects: Sequence[str], /, **columns: Iri | Sequence[Value | None]) -> list[str]:
+    """As `describe`, for many subjects and several times as fast. A column is a value for each, or one IRI for all."""
+    lines = []
+    for name, column in columns.items():
+        predicate = _predicate(name)
+        if isinstance(column, Iri):
+            rest = f"> {predicate} <{column}> ."
+            lines += [f"<{subject}{rest}" for subject in subjects]
+        else:
+            lines += [
+                f"<{subject}> {predicate} <{value}> ."
+                if type(value) is Iri
+                else f"<{subject}> {predicate} {double(value) if type(value) is float else term(value)} ."
+                for subject, value in zip(subjects, column, strict=True)
+                if value is not None and value != ""
+            ]
     return lines
 
 

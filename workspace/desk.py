@@ -12,7 +12,7 @@ from ..scoring.fit import TOP_POINTS
 from ..store.named_queries import Bindings
 from ..store.terms import Iri
 from .course import Level
-from .ranking import Scored, all_standings, computed_scores, in_order, scored_students
+from .ranking import Scored, computed_scores, in_order, scored_students
 from .reader import Reader, Target
 from .searching import SearchIndex
 from .sources import stored_transcripts
@@ -21,7 +21,6 @@ from .yardstick import Yardstick
 
 FIRST_FACTS = ("counts", "programmes", "students", "courses", "skills", "backbone")
 FEWEST_PEERS = 5
-STANDINGS_KEPT_UP_TO = 5000
 
 
 class Peers(NamedTuple):
@@ -53,8 +52,7 @@ class Desk:
     def _ranking(self, yardstick: Yardstick) -> list[Scored]:
         if yardstick.target.followed and not yardstick.seniorities:
             return in_order(scored_students(self.reader, yardstick.target), "fit")
-        many = len(self.facts("students")) > STANDINGS_KEPT_UP_TO
-        return in_order(computed_scores(yardstick, all_standings(self.reader) if many else self._all_standings), "fit")
+        return in_order(computed_scores(yardstick), "fit")
 
     @cached_property
     def search_index(self) -> SearchIndex:
@@ -72,9 +70,8 @@ class Desk:
         for name in FIRST_FACTS:
             yield self.facts(name)
         yield self.search_index, self.measurable_targets, reader.links(reader.all_courses())
-        few = len(self.facts("students")) <= STANDINGS_KEPT_UP_TO
         for seniorities in narrowings:
-            for target in reader.followed if few or not seniorities else []:
+            for target in reader.followed:
                 with suppress(InputError):
                     yardstick = self.yardstick(target, seniorities)
                     yield (
@@ -82,10 +79,6 @@ class Desk:
                         self.ranking(yardstick),
                         yardstick.supporting_courses,
                     )
-
-    @cached_property
-    def _all_standings(self) -> Iterable[list[Standing]]:
-        return list(all_standings(self.reader))
 
     def peers(self, standing: Standing, yardstick: Yardstick, fit: float) -> Peers | None:
         """None where there are so few that a figure could tell on one of them."""

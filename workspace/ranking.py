@@ -4,10 +4,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..scoring.competency import figures
 from ..store.terms import Iri
 from .answer import Answer
 from .listing import source_notes
 from .reader import Reader, Target
+from .roll import whole_roll
+from .roster import figure, roster
 from .sources import stored_transcripts
 from .standing import Standing, standings
 from .yardstick import NO_IMPORTANCE, Yardstick, importance_factors
@@ -36,17 +39,14 @@ class Scored(NamedTuple):
 
 def scored_students(reader: Reader, target: Target) -> list[Scored]:
     """From the store for a followed target, and otherwise computed now."""
-    return list(
-        _stored(reader, target)
-        if target.followed
-        else computed_scores(Yardstick(reader, target), all_standings(reader))
-    )
+    return list(_stored(reader, target)) if target.followed else computed_scores(Yardstick(reader, target))
 
 
 def _stored(reader: Reader, target: Target) -> Iterator[Scored]:
-    for _, iri, identifier, programme, *figures, stage, institution in reader.view.select("ranking", target=target.iri):
-        numbers = (float(figure) if figure else None for figure in figures)
-        yield Scored._make((identifier, programme, *numbers, int(stage), reader.institutions[institution], Iri(iri)))
+    for _, iri, identifier, programme, *texts, stage, institution in reader.view.select("ranking", target=target.iri):
+        yield Scored._make(
+            (identifier, programme, *map(figure, texts), int(stage), reader.institutions[institution], Iri(iri))
+        )
 
 
 def all_standings(reader: Reader) -> Iterator[list[Standing]]:
@@ -58,18 +58,18 @@ def all_standings(reader: Reader) -> Iterator[list[Standing]]:
     reader.progress("Scoring students", len(students), len(students))
 
 
-def computed_scores(yardstick: Yardstick, batches: Iterable[list[Standing]]) -> Iterator[Scored]:
+def computed_scores(yardstick: Yardstick) -> list[Scored]:
     reader = yardstick.reader
-    for found in batches:
-        yardstick.prepare(study.course for standing in found for study in standing.studies)
-        for standing in found:
-            coverage, projected, (tacs, ntacs, rcv, gcs), _ = yardstick.assess(standing)
-            who = standing.transcript
-            scores = (coverage.fit, ntacs, tacs, rcv, gcs, standing.relvol, standing.gpa, projected)
-            evidence = (standing.credits, standing.text_share, standing.stage)
-            yield Scored(
-                who.identifier, who.programme, *scores, *evidence, reader.institutions[who.institution], who.student
-            )
+    scores = whole_roll(reader).scores(yardstick)
+    return [
+        Scored(
+            *(who.identifier, who.programme, fit, ntacs, tacs, rcv, gcs, who.relvol, who.gpa, projected),
+            *(who.credits, who.text_share, who.stage, who.institution, who.iri),
+        )
+        for who, fit, (projected, tacs, ntacs, rcv, gcs) in zip(
+            roster(reader), scores.fit.tolist(), zip(*map(figures, scores[1:]))
+        )
+    ]
 
 
 def rank(reader: Reader, target: Target, by: str = "fit") -> Answer:

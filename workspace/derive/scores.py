@@ -6,17 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ...loaders.transcripts import Transcript
+from ...scoring.many import assess_all
 from ...store.draft import Draft
-from ...store.terms import Iri, ct, describe, mint_for
+from ...store.terms import Iri
 from ...store.view import lines_of
 from ..reader import Reader
+from ..roll import Roll, add_rows, digest_of, rows_of
 from ..sources import stored_transcripts
 from ..standing import Standing, standings
 from ..yardstick import Yardstick
 from . import careers
+from .score_lines import ScoreLines, standing_lines
 
 STUDENTS_PER_BATCH = 500
-STORED_CONTRIBUTIONS = 5
 
 
 class Stored(NamedTuple):
@@ -37,6 +39,7 @@ def derive_scores(
     if not students:
         return
     yardsticks = [Yardstick(reader, target) for target in reader.followed]
+    by_digest: dict[str, np.ndarray] = {}
     for start in range(0, len(students), STUDENTS_PER_BATCH):
         reader.progress("Scoring students", start, len(students))
         batch = students[start : start + STUDENTS_PER_BATCH]
@@ -46,9 +49,14 @@ def derive_scores(
             old = draft.beside(_stored_lines, batch)
             transcripts = [at_hand[student] for student in batch if student in at_hand]
             transcripts += stored_transcripts(draft, [student for student in batch if student not in at_hand]).values()
-        new = _fresh_lines(reader, standings(reader, transcripts), yardsticks)
+        found = standings(reader, transcripts)
+        rows = list(map(rows_of, found))
+        by_digest |= zip(map(digest_of, rows), rows)
+        new = _fresh_lines(reader, found, rows, yardsticks)
         for graph, lines in old.result().items():
             draft.change(graph, lines, new[graph])
+    if len(by_digest) > STUDENTS_PER_BATCH:
+        add_rows(reader, by_digest)
     reader.progress("Scoring students", len(students), len(students))
 
 
@@ -60,64 +68,19 @@ def _stored_lines(draft: Draft, students: list[Iri]) -> dict[str, list[str]]:
     }
 
 
-def _fresh_lines(reader: Reader, found: list[Standing], yardsticks: list[Yardstick]) -> dict[str, list[str]]:
-    for yardstick in yardsticks:
-        yardstick.prepare(study.course for standing in found for study in standing.studies)
+def _fresh_lines(
+    reader: Reader, found: list[Standing], rows: list[np.ndarray], yardsticks: list[Yardstick]
+) -> dict[str, list[str]]:
+    roll = Roll.of(found, rows)
+    measures = [roll.measure(yardstick) for yardstick in yardsticks]
+    assessed = [assess_all(measure, roll.records, roll.counted, roll.projected) for measure in measures]
+    writer = ScoreLines(found, roll, reader.branches)
     return {
-        "standing": [line for standing in found for line in _standing_triples(standing)],
+        "standing": [line for standing, own in zip(found, rows) for line in standing_lines(standing, digest_of(own))],
         "scores": [
-            line for yardstick in yardsticks for standing in found for line in _score_triples(standing, yardstick)
+            line
+            for yardstick, measure, figures in zip(yardsticks, measures, assessed)
+            for line in writer.lines(yardstick.target.iri, measure, *figures)
         ],
         careers.GRAPH: careers.career_triples(reader, found),
     }
-
-
-def _standing_triples(standing: Standing) -> list[str]:
-    lines = describe(
-        standing.transcript.student,
-        gpa=standing.gpa,
-        creditsEarned=standing.credits,
-        textShare=standing.text_share,
-        stage=standing.stage,
-        firstTerm=standing.first_term,
-        relVol=standing.relvol,
-        meanPci=standing.mean_pci,
-    )
-    for study in standing.studies:
-        lines += describe(study.iri, standing=ct(study.status))
-    own_courses = {study.iri: study.course for study in standing.studies}
-    for study in standing.counted:
-        if study.course != own_courses[study.iri]:
-            lines += describe(study.iri, countedAs=study.course.iri)
-        if study.credits != study.attempt.credits:
-            lines += describe(study.iri, countedCredits=study.credits)
-    return lines
-
-
-def _score_triples(standing: Standing, yardstick: Yardstick) -> list[str]:
-    student, target = standing.transcript.student, yardstick.target.iri
-    coverage, projected, competency, profile = yardstick.assess(standing)
-    score = mint_for("score", student, target)
-    lines = describe(
-        score,
-        a=ct("Score"),
-        scoreOf=student,
-        scoreFor=target,
-        fit=coverage.fit,
-        projectedFit=projected,
-        **competency._asdict(),
-    )
-    contributions = coverage.by_course(len(standing.counted))
-    for index in np.argsort(-contributions, kind="stable")[:STORED_CONTRIBUTIONS]:
-        if contributions[index] > 0:
-            study = standing.counted[index]
-            node = mint_for("contribution", study.iri, target)
-            lines += describe(
-                node, a=ct("Contribution"), partOf=score, course=study.course.iri, amount=float(contributions[index])
-            )
-    for group, value in profile.items():
-        if value:
-            lines += describe(
-                mint_for("profile", score, group), a=ct("GroupProfile"), partOf=score, group=Iri(group), amount=value
-            )
-    return lines

@@ -1,0 +1,95 @@
+"""The scores of many students at once. Each student's figures are those that they would get alone, to the last bit."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from .competency import competencies, evidence_relevance
+from .fit import Coverage, Supports, cover
+from .paths import Floats, Indices
+
+STUDENTS_AT_ONCE = 500
+
+
+class Studies(NamedTuple):
+    """Row n: student `student[n]`, of `students`, took course `course[n]`. The rows are in the order of the students."""
+
+    students: int
+    student: Indices
+    course: Indices
+    points: Floats
+    credits: Floats
+    size: Floats
+
+    def where(self, rows: np.ndarray | slice) -> "Studies":
+        return Studies(self.students, *(column[rows] for column in self[1:]))
+
+    def in_parts(self) -> Iterator["Studies"]:
+        """Few enough to cover at once, each with its students numbered from 0."""
+        for first in range(0, max(self.students, 1), STUDENTS_AT_ONCE):
+            count = min(STUDENTS_AT_ONCE, self.students - first)
+            part = self.where(slice(*np.searchsorted(self.student, [first, first + count])))
+            yield part._replace(students=count, student=part.student - first)
+
+
+class Measure(NamedTuple):
+    """A target over a list of courses. `supports` is in their order; `relevance` is each one's E, if that has a value."""
+
+    supports: Supports
+    weight: Floats
+    breadth: Floats
+    relevance: Floats | None
+
+    @classmethod
+    def of(cls, supports: Supports, weight: Floats, breadth: Floats, pci: Floats, factor: Floats | None) -> "Measure":
+        return cls(supports, weight, breadth, None if factor is None else evidence_relevance(pci, factor))
+
+
+class Scores(NamedTuple):
+    """One value per student, and NaN where there is none."""
+
+    fit: Floats
+    projected_fit: Floats
+    tacs: Floats
+    ntacs: Floats
+    rcv: Floats
+    gcs: Floats
+
+
+def cover_all(measure: Measure, studies: Studies) -> Coverage:
+    """As for one student with a copy of the demands for each: `course` is a row, and `mastery` is students by demands."""
+    supports, demands = measure.supports, len(measure.weight)
+    bounds = np.searchsorted(supports.course, np.arange(studies.course.max(initial=0) + 2))
+    first, counts = bounds[studies.course], np.diff(bounds)[studies.course]
+    row = np.repeat(np.arange(len(counts)), counts)
+    link = np.arange(len(row)) + np.repeat(first - (np.cumsum(counts) - counts), counts)
+    own = Supports(row, studies.student[row] * demands + supports.demand[link], supports.strength[link])
+    weight, breadth = np.tile(measure.weight, studies.students), np.tile(measure.breadth, studies.students)
+    coverage = cover(own, studies.points, studies.size, weight, breadth)
+    return coverage._replace(
+        demand=coverage.demand % demands, mastery=coverage.mastery.reshape(studies.students, demands)
+    )
+
+
+def fits_and_contributions(measure: Measure, studies: Studies) -> tuple[Floats, Floats]:
+    """Each student's fit, and each row's contribution to it."""
+    fits, contributions = [], []
+    for part in studies.in_parts():
+        coverage = cover_all(measure, part)
+        fits.append(np.bincount(part.student[coverage.course], coverage.contribution, part.students).astype(float))
+        contributions.append(coverage.by_course(len(part.student)))
+    return np.concatenate(fits), np.concatenate(contributions)
+
+
+def assess_all(measure: Measure, records: Studies, counted: Studies, projected: Studies) -> tuple[Scores, Floats]:
+    """The scores, and the contribution of each counted row. Only students with a course in progress are `projected`."""
+    fit, contributions = fits_and_contributions(measure, counted)
+    in_progress = np.bincount(projected.student, minlength=projected.students) > 0
+    projected_fit = np.where(in_progress, fits_and_contributions(measure, projected)[0], np.nan)
+    if measure.relevance is None:
+        paper = np.full((4, records.students), np.nan)
+    else:
+        relevance = measure.relevance[records.course]
+        paper = competencies(records.student, records.students, records.points, records.credits, relevance)
+    return Scores(fit, projected_fit, *paper), contributions
