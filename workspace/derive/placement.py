@@ -11,14 +11,13 @@ from ...embeddings.glossary import Kind
 from ...embeddings.phrases import PhraseIndex
 from ...embeddings.vectors import Matrix, unit
 from ...scoring.paths import FIRM, LOOSE, domain_support, lock_paths
+from ...scoring.tuning import USUAL_FIT, FitTuning
 from ...store.terms import Iri, describe
 from ..course import Course
 from ..curating.decided import decided_domains
 from ..curating.statements import node_text, scored_texts
 from ..reader import Reader
 
-DEPARTMENT_WEIGHT = 0.25
-TITLE_FAVOUR = 0.08
 DECISION_WINS = 4.0
 CLOSE_MARGIN = 0.03
 LOOSE_UNDER = (LOOSE + FIRM) / 2
@@ -45,9 +44,24 @@ class Path(NamedTuple):
         )
 
 
+class Bearings(NamedTuple):
+    """The arguments of `lock_paths`: a row per course or skill, and a column per branch."""
+
+    domains: Matrix
+    groups: Matrix
+    categories: Matrix
+    favour: Matrix
+
+
 def lock(
     reader: Reader, units: Matrix, favoured: Sequence[Collection[str]], favour: float | Sequence[float]
 ) -> list[Path]:
+    return _locked(reader, _bearings(reader, units, favoured, favour))
+
+
+def _bearings(
+    reader: Reader, units: Matrix, favoured: Sequence[Collection[str]], favour: float | Sequence[float]
+) -> Bearings:
     """`favoured` has, per row of `units`, the domains that the glossary or a curator names. `favour` may be per row."""
     branches = list(reader.branches.values())
     suggested = np.array([[domain in own for domain in reader.branches] for own in favoured]) * np.reshape(
@@ -55,8 +69,12 @@ def lock(
     )
     expanded = [Branch(*(_with_its_statements(reader, node) for node in branch)) for branch in branches]
     domains, groups, categories = level_similarities(units, expanded, reader.vectors)
-    paths = lock_paths(domains, groups, categories, suggested)
-    rivals, rows = domains + suggested, np.arange(len(units))
+    return Bearings(domains, groups, categories, suggested)
+
+
+def _locked(reader: Reader, bearings: Bearings) -> list[Path]:
+    branches, paths = list(reader.branches.values()), lock_paths(*bearings)
+    rivals, rows = bearings.domains + bearings.favour, np.arange(len(paths.entry))
     leading = rivals[rows, paths.entry]
     rivals[rows, paths.entry] = -1
     seconds = [branches[index].domain.iri if len(branches) > 1 else "" for index in rivals.argmax(axis=1)]
@@ -79,14 +97,16 @@ def with_statements(reader: Reader, units: Matrix, originals: Sequence[tuple[str
     return blended
 
 
-def place_courses(reader: Reader, courses: dict[Iri, Course]) -> tuple[dict[Iri, Course], list[str]]:
+def place_courses(
+    reader: Reader, courses: dict[Iri, Course], tuning: FitTuning = USUAL_FIT
+) -> tuple[dict[Iri, Course], list[str]]:
     """Returns the courses with their paths, and the triples of those paths.
 
     A course with no text gets none, unless a curator placed it. One that a curator placed stands firmly in its domain.
     """
     decided = decided_domains(reader, courses)
     readable = [course for course in courses.values() if course.text]
-    paths = dict(zip(readable, _paths(reader, readable, decided))) if readable else {}
+    paths = dict(zip(readable, _locked(reader, course_bearings(reader, readable, decided, tuning)))) if readable else {}
     paths |= {
         courses[iri]: Path(reader.branches[domain], 0.0, 0.0, 0.0, 0.0)
         for iri, domain in decided.items()
@@ -94,8 +114,8 @@ def place_courses(reader: Reader, courses: dict[Iri, Course]) -> tuple[dict[Iri,
     }
     placed, lines = dict(courses), []
     for course, path in paths.items():
-        s3, trust = (FIRM, 1.0) if course.iri in decided else (path.s3, course.basis.trust)
-        support = round(domain_support(s3, course.introductory) * trust, 3)
+        s3, trust = (tuning.domain_to, 1.0) if course.iri in decided else (path.s3, course.basis.trust)
+        support = round(domain_support(s3, course.introductory, tuning) * trust, 3)
         placed[course.iri] = course._replace(domain=path.branch.domain.iri, pci=path.pci, domain_support=support)
         lines += path.triples(course.iri) + describe(course.iri, domainSupport=support)
         if path.doubtful and course.iri not in decided:
@@ -103,25 +123,27 @@ def place_courses(reader: Reader, courses: dict[Iri, Course]) -> tuple[dict[Iri,
     return placed, lines
 
 
-def _paths(reader: Reader, courses: list[Course], decided: dict[Iri, Iri]) -> list[Path]:
+def course_bearings(
+    reader: Reader, courses: list[Course], decided: dict[Iri, Iri], tuning: FitTuning = USUAL_FIT
+) -> Bearings:
     units = reader.vectors.of([course.text for course in courses], "Encoding courses")
     units = with_statements(reader, units, [(course.decided_as, course.text) for course in courses])
     favoured = [
         {decided[course.iri]} if course.iri in decided else in_title
-        for course, in_title in zip(courses, _domains_in_titles(reader, courses))
+        for course, in_title in zip(courses, reader.once(_domains_in_titles, *(course.heading for course in courses)))
     ]
-    favour = [DECISION_WINS if course.iri in decided else TITLE_FAVOUR for course in courses]
-    return lock(reader, _among_their_departments(courses, units), favoured, favour)
+    favour = [DECISION_WINS if course.iri in decided else tuning.title_favour for course in courses]
+    return _bearings(reader, _among_their_departments(courses, units, tuning.department_weight), favoured, favour)
 
 
 def _with_its_statements(reader: Reader, node: Node) -> Node:
     return node._replace(examples=(*node.examples, *scored_texts(reader, node.iri, node_text(node))))
 
 
-def _domains_in_titles(reader: Reader, courses: list[Course]) -> list[set[str]]:
+def _domains_in_titles(reader: Reader, *headings: str) -> list[set[str]]:
     """The domains of the glossary's skills that each title names: "Introduction to Python" is about computers."""
-    titles = PhraseIndex([course.heading for course in courses])
-    found: list[set[str]] = [set() for _ in courses]
+    titles = PhraseIndex(headings)
+    found: list[set[str]] = [set() for _ in headings]
     for skill in reader.glossary.entries.values():
         if skill.kind in (Kind.SUBJECT, Kind.TOOL):
             for row in skill.named_in(titles):
@@ -129,7 +151,7 @@ def _domains_in_titles(reader: Reader, courses: list[Course]) -> list[set[str]]:
     return found
 
 
-def _among_their_departments(courses: list[Course], units: Matrix) -> Matrix:
+def _among_their_departments(courses: list[Course], units: Matrix, weight: float) -> Matrix:
     """Draws each catalogued course a little towards its department's mean: "Topics II" is placed by its company."""
     departments: dict[tuple[Iri, str], list[int]] = defaultdict(list)
     for row, course in enumerate(courses):
@@ -137,7 +159,7 @@ def _among_their_departments(courses: list[Course], units: Matrix) -> Matrix:
             departments[course.institution, course.department].append(row)
     drawn = units.copy()
     for rows in departments.values():
-        drawn[rows] += DEPARTMENT_WEIGHT * unit(units[rows].mean(axis=0))
+        drawn[rows] += weight * unit(units[rows].mean(axis=0))
     row_of = {course.iri: row for row, course in enumerate(courses)}
     return unit(
         drawn[[row if course.is_topic else row_of.get(course.identity, row) for row, course in enumerate(courses)]]
