@@ -43,6 +43,7 @@ class Generations:
         self.root = root
         self._folder = root / "generations"
         self.foresight: Foresight | None = None
+        self.starts_empty = False
 
     def lineage(self) -> list[str]:
         try:
@@ -95,10 +96,11 @@ class Generations:
         folder = self._folder / f"g-{uuid.uuid4().hex[:12]}"
         (folder / "store").mkdir(parents=True)
         (folder / "readers").touch()
-        if lineage:
-            _clone(self._folder / lineage[-1] / "store", folder / "store")
-        foresight = self.foresight if self.foresight and self.foresight.generation in lineage[-1:] else None
-        draft = Draft(Store(str(folder / "store")), folder.name, not lineage, foresight)
+        base = None if self.starts_empty or not lineage else lineage[-1]
+        if base:
+            _clone(self._folder / base / "store", folder / "store")
+        foresight = self.foresight if self.foresight and self.foresight.generation == base else None
+        draft = Draft(Store(str(folder / "store")), folder.name, not base, foresight)
         try:
             yield draft
             draft.settle()

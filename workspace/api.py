@@ -9,6 +9,7 @@ from pyoxigraph import RdfFormat, Store
 
 from ..errors import WorkspaceError
 from ..store.generations import KEPT_GENERATIONS
+from ..store.limits import Limits
 from ..store.view import View
 from . import listing
 from .answer import Answer
@@ -112,6 +113,7 @@ class Workspace(Folder):
         rome: Files = (),
         occo: Files = (),
         crosswalk: Files = (),
+        rdf: Files = (),
         columns: Mapping[str, str] | None = None,
         institution: str | None = None,
         grade_scale: str = "letter",
@@ -121,7 +123,7 @@ class Workspace(Folder):
         dry_run: bool = False,
         skip_bad_rows: bool = False,
     ) -> "LoadReport":
-        """Merge files by key, validate and rescore, in one commit."""
+        """Merge files by key, validate and rescore, in one commit. An export, given alone as `rdf`, is restored."""
         from ..loaders.sheets import clean
         from ..loaders.table import ReadOptions
         from .loading import Load, Part
@@ -138,9 +140,17 @@ class Workspace(Folder):
             from .taxonomies.loading import TaxonomyLoad
 
             parts.append(TaxonomyLoad(releases, replace, self.progress))
-        load = Load(
-            paths_of(postings), paths_of(courses), paths_of(transcripts), parts, options, encoder, standard_credits
-        )
+        records = paths_of(postings), paths_of(courses), paths_of(transcripts)
+        if rdf_files := paths_of(rdf):
+            from .keeping.adding import Additions
+            from .keeping.restoring import Restoration
+            from .keeping.surveying import lone_export, survey
+
+            surveys = survey(rdf_files, self.progress)
+            if export := lone_export(surveys, has_company=bool(parts or any(records) or standard_credits)):
+                return Restoration(self, export, encoder, replace).run(dry_run)
+            parts.append(Additions(surveys, replace))
+        load = Load(*records, parts, options, encoder, standard_credits)
         load.require_clean(skip_bad_rows)
         if replace:
             load.require_whole(dry_run)
@@ -218,7 +228,8 @@ class Workspace(Folder):
                 raise WorkspaceError("That is no longer the latest change. Nothing was undone.")
             if len(self.generations.lineage()) == 1 and latest["commit"] > 1:
                 raise WorkspaceError(
-                    f"Only the last {KEPT_GENERATIONS} states are kept, and this is the oldest of them."
+                    f"Only the last {KEPT_GENERATIONS} states are kept, none from before an export or a `forget`, "
+                    "and this is the oldest of them."
                 )
             self.generations.step_back()
             self._opened = None
@@ -251,7 +262,9 @@ class Workspace(Folder):
         return Answer("node message", violations(self.reader().view, reference=reference, progress=self.progress))
 
     def export(self, output: IO[bytes], syntax: str = "nquads") -> None:
-        self.reader().view.export(output, SYNTAXES[syntax])
+        from .keeping.exporting import export
+
+        export(self.reader().view, output, SYNTAXES[syntax])
 
     def targets(self) -> Answer:
         rows = ((target.code, target.label, target.postings, target.followed) for target in self.reader().targets)
@@ -296,7 +309,7 @@ class Workspace(Folder):
         students = everyone if student is None else [find_student(reader, student)]
         return careers_answer(career_finder(reader, chosen), students, self.language, order, zones, top)
 
-    def query(self, sparql: str, seconds: float = 30, megabytes: int = 1024) -> Answer:
+    def query(self, sparql: str, seconds: float = Limits().seconds, megabytes: int = Limits().megabytes) -> Answer:
         """Run SPARQL, or a worked question by name, in a process that is stopped at the limits."""
         from .querying import run_query
 

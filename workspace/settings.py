@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ..embeddings.vectors import DEFAULT_ENCODER
+from ..store.generations import FORMAT
 from ..store.terms import Iri, ct, describe, mint
 from ..store.view import Record, View
 
@@ -38,6 +39,7 @@ class Settings:
         lines = describe(
             NODE,
             a=ct("Settings"),
+            formatVersion=FORMAT,
             encoder=self.encoder,
             backboneName=self.backbone,
             glossaryName=self.glossary,

@@ -7,10 +7,12 @@ from typing import IO
 import click
 
 from ...errors import InputError
+from ...store.limits import Limits
 from ...store.named_queries import questions
 from ...workspace.answer import Answer
 from ...workspace.api import SYNTAXES, Workspace
 from .options import in_workspace, lists
+from .spreading import on_cluster
 
 
 @click.command()
@@ -51,6 +53,7 @@ def validate(workspace: Workspace, reference: bool) -> Answer:
     metavar="NAME",
     help="The taxonomies for --careers. Default: the first loaded.",
 )
+@on_cluster
 @in_workspace
 def score(workspace: Workspace, careers: bool | None, schemes: tuple[str, ...]) -> None:
     """Derive every path, support and score afresh."""
@@ -71,6 +74,7 @@ def undo(workspace: Workspace) -> None:
 
 @click.command()
 @click.argument("target")
+@on_cluster
 @in_workspace
 def follow(workspace: Workspace, target: str) -> None:
     """Store TARGET's supports and scores, and keep them current."""
@@ -89,9 +93,15 @@ def export(workspace: Workspace, output: IO[bytes], syntax: str) -> None:
 @click.command()
 @click.argument("sparql", required=False)
 @click.option(
-    "--seconds", type=click.FloatRange(min=0, min_open=True), default=30, show_default=True, help="Time limit."
+    "--seconds",
+    type=click.FloatRange(min=0, min_open=True),
+    default=Limits().seconds,
+    show_default=True,
+    help="Time limit.",
 )
-@click.option("--megabytes", type=click.IntRange(min=1), default=1024, show_default=True, help="Memory limit.")
+@click.option(
+    "--megabytes", type=click.IntRange(min=1), default=Limits().megabytes, show_default=True, help="Memory limit."
+)
 @lists(whole=True)
 def query(workspace: Workspace, sparql: str | None, seconds: float, megabytes: int) -> Answer:
     """Run SPARQL: a query, a file or a worked question's name. With none, list those."""

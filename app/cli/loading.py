@@ -15,13 +15,14 @@ from ..spreadsheet import write_csv
 from .options import in_workspace
 from .output import show, table
 from .serving import port_option
+from .spreading import on_cluster
 
 if TYPE_CHECKING:
     from ...workspace.loading import LoadReport
 
 ACTIONS = ("added", "changed", "removed", "unchanged")
 SHOWN_DETAILS = {"added": 3, "changed": 20, "removed": 20}
-UNITS = {"ontology": "axioms", "OccO": "triples"}
+UNITS = {"ontology": "axioms", "OccO": "triples", "RDF": "triples", "export": "triples"}
 DEMO_FOLDER = "competrace-demo"
 files = partial(click.option, multiple=True, metavar="FILE")
 
@@ -43,6 +44,7 @@ def _columns(context: click.Context, parameter: click.Parameter, given: tuple[st
 @files("--occo", help="occo.owl, or OccO's source archive or folder.")
 @files("--crosswalk", help="ESCO's crosswalk to O*NET or to ROME.")
 @files("--ontology", help="A backbone or glossary, as Protégé saved it.")
+@files("--rdf", help="An export to restore, or your own Turtle, TriG, N-Triples or N-Quads to add.")
 @click.option(
     "--column", "columns", multiple=True, metavar="FIELD=HEADER[+HEADER]", callback=_columns, help="Name a column."
 )
@@ -62,7 +64,8 @@ def _columns(context: click.Context, parameter: click.Parameter, given: tuple[st
 @click.option(
     "--replace",
     is_flag=True,
-    help="Start the given kinds afresh: these institutions' courses or transcripts, all postings, or these taxonomies.",
+    help="Start the given kinds afresh: these institutions' courses or transcripts, "
+    "all postings, these taxonomies, or all added RDF.",
 )
 @click.option("--dry-run", is_flag=True, help="Show what would be added, changed and removed, and stop.")
 @click.option(
@@ -72,9 +75,10 @@ def _columns(context: click.Context, parameter: click.Parameter, given: tuple[st
     metavar="REPORT",
     help="Load the good rows, and list the others in this CSV file.",
 )
+@on_cluster
 @in_workspace
 def load(workspace: Workspace, report_file: Path | None, **options: Any) -> None:
-    """Load records, taxonomies or an ontology, validate and rescore, in one commit."""
+    """Load records, taxonomies, an ontology or RDF, validate and rescore, in one commit."""
     if report_file:
         _require_writable_report(report_file)
     report = workspace.load(skip_bad_rows=report_file is not None, **options)

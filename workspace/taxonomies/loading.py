@@ -13,6 +13,7 @@ from ...store.terms import PREFIXES, Iri, subject_of
 from ...store.validation import require_whole_nodes_conform
 from ...store.view import View
 from ..derive.pipeline import Changes
+from ..keeping.wording import yield_to_publishers
 from ..merging import Tally
 from ..settings import Settings
 from .loose_ends import Concepts, count_concepts, count_parts, note_lost, note_missing, note_undefined
@@ -60,7 +61,9 @@ class TaxonomyLoad:
         require_whole_nodes_conform(draft, fresh, self._progress)
         kept = {graph: part for graph, part in stored.items() if graph not in dropped}
         draft.replace(GRAPH, part_triples(kept | {graph: StoredPart.of(part) for graph, part in incoming.items()}))
-        changes.taxonomies |= bool(differing or dropped)
+        if differing or dropped:
+            changes.taxonomies = True
+            yield_to_publishers(draft, tally)
 
     def _plan(self, view: View, tally: Tally) -> tuple[dict[str, Part], set[str]]:
         """The parts to store, by graph, and the graphs to remove."""

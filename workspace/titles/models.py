@@ -59,10 +59,9 @@ def models(reader: Reader) -> list[Model]:
 
 
 def default_model(reader: Reader) -> Model | None:
-    """The latest that beat the default of its day."""
-    return next(
-        (one for one in reversed(reader.once(models)) if one.won and one.beside == reader.settings.encoder), None
-    )
+    """The latest that beat the default of its day, and whose weights are here: an export does not carry them."""
+    winners = (one for one in reversed(reader.once(models)) if one.won and one.beside == reader.settings.encoder)
+    return next((one for one in winners if folder_of(reader, one.name).is_dir()), None)
 
 
 def find_model(reader: Reader, name: str | None) -> Model | None:

@@ -1,0 +1,90 @@
+import gzip
+import shutil
+
+import pytest
+from commands import refusal, run
+from competrace import Workspace
+from competrace.store.generations import FORMAT
+from contents import counts, exported, fits, quads
+from small_college import TEXTS, files, write
+from small_taxonomies import QUERY
+
+OWN = f"""<{QUERY}> <http://www.w3.org/2004/02/skos/core#prefLabel> "interroger des bases"@fr .
+<urn:x:a> <urn:x:size> "07"^^<http://www.w3.org/2001/XMLSchema#int> <urn:x:graph> ."""
+
+
+@pytest.fixture(scope="module")
+def lived_in(careers_folder, tmp_path_factory):
+    """A workspace with a little of everything. Read it only."""
+    folder = tmp_path_factory.mktemp("lived-in")
+    workspace = Workspace(shutil.copytree(careers_folder, folder / "workspace"))
+    backbone = workspace.ontology.export().decode().replace('"Fine Arts"', '"Studio Arts"')
+    own = write(folder / "own.nq", OWN)
+    workspace.load(ontology=write(folder / "backbone.ttl", backbone), rdf=own, standard_credits=4)
+    run(workspace, "decisions", "support", "CS 310", "sql", "--reject", "--reviewer", "Ann", "--reason", "No SQL")
+    workspace.follow("midwife")
+    workspace.keep_careers()
+    return workspace
+
+
+@pytest.fixture(scope="module")
+def export(college_folder):
+    return exported(Workspace(college_folder))
+
+
+def test_an_export_restores_everything(lived_in, workspace, tmp_path):
+    run(lived_in, "export", "-o", tmp_path / "backup")
+    said = run(workspace, "load", "--rdf", tmp_path / "backup").stdout
+    assert "copy accounts.json and models/" in said
+    assert quads(workspace) == quads(lived_in)
+    assert workspace.history()[1:] == lived_in.history()
+    assert workspace.history()[0]["files"] == "backup"
+    assert (counts(workspace)["backbone"], counts(workspace)["standard credits, default"]) == ("edited", 4)
+    assert workspace.ontology.export() == lived_in.ontology.export()
+    assert fits(workspace, "midwife") == fits(lived_in, "midwife")
+    assert not workspace.load(**files(tmp_path, **TEXTS)).committed
+
+
+@pytest.mark.parametrize("syntax", ["trig", "jsonld"])
+def test_it_takes_the_place_of_other_contents_only_with_replace(college_folder, example, tmp_path, syntax):
+    original, before, file = Workspace(college_folder), example.targets(), tmp_path / "backup.gz"
+    file.write_bytes(gzip.compress(run(original, "export", "--format", syntax).stdout_bytes, 1))
+    assert "is not empty" in refusal(example, "load", "--rdf", file)
+    run(example, "load", "--rdf", file, "--replace")
+    assert quads(example) == quads(original)
+    example.undo()
+    assert example.targets() == before
+
+
+def test_the_export_opens_with_its_format_and_a_newer_one_is_refused(export, workspace, tmp_path):
+    first, rest = export.decode().split("\n", 1)
+    assert f'#formatVersion> "{FORMAT}"' in first
+    newer = write(tmp_path / "newer.nq", first.replace(f'"{FORMAT}"', f'"{FORMAT + 1}"') + "\n" + rest)
+    assert f"of format {FORMAT + 1}, and this competrace reads up to" in refusal(workspace, "load", "--rdf", newer)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "message"),
+    [
+        (lambda text: text[: text.rindex("\n", 0, len(text) // 2) + 1], "was cut short"),
+        (lambda text: text[: text.rindex("\n", 0, -1) + 1], "was cut short"),
+        (lambda text: text[: text.index("\n", 9000) + 20], "not well-formed N-Quads"),
+        (lambda text: "\n".join(text.split("\n")[100:200]), "not a whole export"),
+        (lambda text: text + "<urn:x:a> <urn:x:b> <urn:x:c> .\n", "with triples in no graph"),
+        (lambda text: text.replace('#encoder> "default"', '#encoder> "someone/model"'), "may not choose what is run"),
+        (lambda text: text.replace('#backboneName> "default"', '#backboneName> "../x"'), "lacks its edited ontology"),
+    ],
+)
+def test_a_spoilt_export_is_refused(export, workspace, tmp_path, spoil, message):
+    file = write(tmp_path / "backup.nq", spoil(export.decode()))
+    assert message in refusal(workspace, "load", "--rdf", file)
+    assert "Nothing is loaded" in refusal(workspace, "status")
+
+
+def test_an_export_needs_its_graphs_and_comes_alone(college_folder, export, workspace, tmp_path):
+    run(Workspace(college_folder), "export", "--format", "turtle", "-o", tmp_path / "flat.ttl")
+    assert "without the names of its graphs" in refusal(workspace, "load", "--rdf", tmp_path / "flat.ttl")
+    file, courses = write(tmp_path / "backup.nq", export.decode()), files(tmp_path, **TEXTS)["courses"]
+    assert "is loaded alone" in refusal(workspace, "load", "--rdf", file, "--courses", courses)
+    assert "Dry run" in run(workspace, "load", "--rdf", file, "--dry-run").stdout
+    assert "Nothing is loaded" in refusal(workspace, "status")

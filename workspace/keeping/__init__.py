@@ -1,0 +1,1 @@
+"""Keeping a workspace: export and restore, a steward's own triples, and forgetting a student."""

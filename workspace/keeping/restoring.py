@@ -1,0 +1,108 @@
+"""`load --rdf` of an export: the workspace becomes what was exported, in one commit."""
+
+from collections import defaultdict
+from dataclasses import replace as with_fields
+from pathlib import Path
+
+from pyoxigraph import Store
+
+from ...embeddings.vectors import DEFAULT_ENCODER
+from ...loaders.rdf import graph_name
+from ...store.draft import Draft
+from ...store.view import View
+from ..derive.pipeline import Changes
+from ..folder import Folder, Location
+from ..loading import LoadReport
+from ..ontology.documents import PARTS, Documents
+from ..ontology.installing import install
+from ..settings import Settings
+from ..titles.models import folder_of, models
+from .surveying import Survey
+
+NOT_COPIED = ("settings", "vocabulary", "backbone", "glossary", "standing", "scores", "publication")
+CHARACTERS_PER_WRITE = 50_000_000
+OUTSIDE_THE_GRAPH = (
+    "Accounts and trained models are files beside the graph, and in no export: "
+    "copy accounts.json and models/ from the old workspace, or make them again."
+)
+
+
+class Restoration:
+    def __init__(self, workspace: Folder, survey: Survey, encoder: Location | None, replace: bool) -> None:
+        self._workspace, self._survey, self._replace = workspace, survey, replace
+        self.report = LoadReport([survey.report])
+        store = Store()
+        store.extend(survey.settings)
+        try:
+            self._settings = Settings.read(View(store))
+        except ValueError as error:
+            raise survey.file.refusal("is an export whose settings are damaged", "Export again.") from error
+        if encoder:
+            chosen = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder)
+            self._settings = with_fields(self._settings, encoder=chosen)
+        elif self._settings.encoder != DEFAULT_ENCODER:
+            raise survey.file.refusal(
+                f'was scored with the encoder "{self._settings.encoder[:200]}", and a file may not choose what is run',
+                "Name that model with --encoder, or add --encoder default.",
+            )
+
+    def run(self, dry_run: bool) -> LoadReport:
+        self._require_room()
+        self.report.tally.counts["triples", "added"] = self._survey.triples
+        if dry_run:
+            return self.report
+        anew = Folder(self._workspace.folder, self._workspace.progress)
+        anew.generations.starts_empty = True
+        self.report.generation = anew.commit(
+            lambda: "load: restored from an export",
+            adjust=lambda settings: with_fields(settings, encoder=self._settings.encoder),
+            edit=self._write,
+            files=self.report.files,
+        )
+        self._note_missing_files()
+        return self.report
+
+    def _require_room(self) -> None:
+        if self._workspace.generations.current() and not self._replace:
+            raise self._survey.file.refusal(
+                f"is an export, and {self._workspace.folder} is not empty",
+                "Name a new --workspace, or add --replace to put the export in place of all that is here.",
+            )
+
+    def _write(self, draft: Draft) -> Changes:
+        self._require_room()
+        self._copy(draft)
+        draft.replace("settings", with_fields(self._settings, basis=Settings.read(draft).basis).triples())
+        documents, changes = Documents(draft), Changes(everything=True)
+        if any(documents.name_in_use(part) not in documents.names(part) for part in PARTS):
+            raise self._survey.file.refusal("is an export that lacks its edited ontology", "Export again.")
+        install(draft, documents, PARTS, changes)
+        return changes
+
+    def _copy(self, draft: Draft) -> None:
+        pending, size, total = defaultdict[str, list[str]](list), 0, self._survey.triples
+
+        def write(done: int) -> None:
+            draft.settle()
+            while pending:
+                graph, lines = pending.popitem()
+                draft.change(graph, [], lines)
+            self._workspace.progress("Restoring", done, total)
+
+        for done, quad in enumerate(self._survey.file.quads()):
+            if (graph := graph_name(quad)) not in NOT_COPIED:
+                pending[graph].append(line := f"{quad.triple} .")
+                if (size := size + len(line)) > CHARACTERS_PER_WRITE:
+                    write(done)
+                    size = 0
+        write(total)
+        draft.settle()
+
+    def _note_missing_files(self) -> None:
+        reader, tally = self._workspace.reader(), self.report.tally
+        tally.note(OUTSIDE_THE_GRAPH)
+        if lost := [model.name for model in models(reader) if not folder_of(reader, model.name).is_dir()]:
+            tally.note(
+                f"Title models whose weights are not here: {', '.join(lost)}. "
+                "The untrained encoder stands in until you copy them and run `competrace score`."
+            )
