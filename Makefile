@@ -11,7 +11,7 @@ test: $(VENV)/.installed-dev
 	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 check: $(VENV)/.installed-dev
-	$(BIN)/pip install --quiet --editable ".[torch,cluster]"
+	$(BIN)/pip install --quiet --editable ".[torch]"
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..store.terms import Iri, ct, describe, mint, mint_for
+from ..store.terms import Iri, ct, describe, describe_each, mint, mint_for
 from .academic_terms import term_key, term_order
 from .columns import Schema
 from .courses import code_and_title, course_iri, institution_iri, plain_text, read_credits
@@ -80,7 +81,8 @@ class Attempt(NamedTuple):
     credits: float | None
 
     def content(self) -> str:
-        return f"{self.listing.iri} {self.credits} {self.term!r} {grade_iri(self.grade)}"
+        listing, term, grade, credits = self
+        return f"{_listing_iri(listing)} {credits} {term!r} {grade_iri(grade)}"
 
 
 @lru_cache(maxsize=4096)
@@ -102,17 +104,12 @@ class Transcript:
 
     def named_attempts(self) -> dict[Iri, Attempt]:
         """Student, course and term name an attempt; a number tells apart those that share all three."""
-        named, seen = {}, Counter[str]()
         own = mint_for("attempt", self.student)
+        named, seen = {}, {}
         for attempt in sorted(self.attempts, key=Attempt.content):
-            parts = (
-                own,
-                attempt.listing.course.rpartition("/")[2],
-                term_key(attempt.term),
-            )
-            name = "/".join(parts).rstrip("/")
-            seen[name] += 1
-            named[Iri(name if seen[name] == 1 else f"{name};{seen[name]}")] = attempt
+            name = f"{own}/{attempt.listing.course.rpartition('/')[2]}/{term_key(attempt.term)}".rstrip("/")
+            count = seen[name] = seen.get(name, 0) + 1
+            named[Iri(name if count == 1 else f"{name};{count}")] = attempt
         return named
 
     def latest_term(self) -> tuple[tuple[int, ...], str]:
@@ -121,32 +118,27 @@ class Transcript:
     def digest(self) -> str:
         return digest(self.identifier, self.programme, sorted(map(Attempt.content, self.attempts)))
 
-    def triples(self, unlike: "Transcript | None" = None) -> list[str]:
-        """Without the attempts that are just the same in `unlike`."""
-        same = unlike.named_attempts() if unlike else {}
-        lines = describe(
+    def triples(self, attempts: Mapping[Iri, Attempt] | None = None) -> list[str]:
+        """With all of its attempts, or with these of the named ones."""
+        attempts = self.named_attempts() if attempts is None else attempts
+        listings, terms, grades, credits = zip(*attempts.values()) if attempts else ((), (), (), ())
+        return describe(
             self.student,
             a=ct("Student"),
             institution=self.institution,
             identifier=self.identifier,
             programme=self.programme,
             digest=self.digest(),
+        ) + describe_each(
+            list(attempts),
+            a=ct("Attempt"),
+            student=self.student,
+            course=[listing.course for listing in listings],
+            listing=list(map(_listing_iri, listings)),
+            term=terms,
+            grade=list(map(grade_iri, grades)),
+            credits=credits,
         )
-        for iri, attempt in self.named_attempts().items():
-            if same.get(iri) == attempt:
-                continue
-            listing, term, grade, credits = attempt
-            lines += describe(
-                iri,
-                a=ct("Attempt"),
-                student=self.student,
-                course=listing.course,
-                listing=listing.iri,
-                term=term,
-                grade=grade_iri(grade),
-                credits=credits,
-            )
-        return lines
 
 
 class Transcripts(NamedTuple):

@@ -78,6 +78,17 @@ class Draft(View):
     def replace(self, graph: str, new: Iterable[str]) -> set[Iri]:
         return self.change(graph, self.lines(graph), new)
 
+    def take_touched(self, graph: str, subjects: Iterable[Iri] | None = None) -> set[Iri]:
+        """Those of a graph's subjects that await validation, which is from now on the caller's duty."""
+        waiting = self.touched.get(graph, set())
+        taken = set(waiting) if subjects is None else waiting.intersection(subjects)
+        waiting -= taken
+        return taken
+
+    def without_waiting(self) -> View:
+        """A view that may lack what is still being written."""
+        return View(self.store, self.generation)
+
     def settle(self, graph: str | None = None) -> None:
         """Wait until one graph, or all, holds what was written to it."""
         for name, pending in list(self._writing.items()):
@@ -92,16 +103,13 @@ class Draft(View):
         del self.store
 
     def _remember(self, graph: str, removed: set[str], added: set[str]) -> set[Iri]:
-        by_subject: dict[str, list[str]] = defaultdict(list)
-        for line in added:
-            by_subject[line[1 : line.index(">")]].append(line)
         self._added += len(added)
         if self.whole is None or removed or self._added > WHOLE_UP_TO:
             self.whole = None
         else:
-            for subject, lines in by_subject.items():
-                self.whole[subject] += lines
-        subjects = {*map(Iri, by_subject), *map(subject_of, removed)}
+            for line in added:
+                self.whole[line[1 : line.index(">")]].append(line)
+        subjects = set(map(Iri, {line[1 : line.index(">")] for lines in (added, removed) for line in lines}))
         self.touched[graph] |= subjects - only_refigured(removed, added)
         self.untyped.update(subject_of(line) for line in removed if states_type(line))
         return subjects

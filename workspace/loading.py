@@ -199,7 +199,7 @@ def _write_transcripts(draft: Draft, revision: Revision[Transcript]) -> set[Iri]
     for start in range(0, len(students), STUDENTS_PER_WRITE):
         batch = students[start : start + STUDENTS_PER_WRITE]
         old, new = (
-            {line for student in batch if student in side for line in side[student].triples(other.get(student))}
+            {line for student in batch if student in side for line in _differing(side[student], other.get(student))}
             for side, other in ((revision.old, revision.new), (revision.new, revision.old))
         )
         draft.change("transcripts", old, new)
@@ -218,6 +218,12 @@ def _write_transcripts(draft: Draft, revision: Revision[Transcript]) -> set[Iri]
         (line for iri in fresh for line in after[iri][1]),
     )
     return {course for iri in fresh | unused if (course := (after.get(iri) or before[iri])[0])}
+
+
+def _differing(transcript: Transcript, other: Transcript | None) -> list[str]:
+    """Without the attempts that are just the same in the other."""
+    same = other.named_attempts() if other else {}
+    return transcript.triples({iri: own for iri, own in transcript.named_attempts().items() if same.get(iri) != own})
 
 
 def _shared(transcripts: dict[Iri, Transcript]) -> dict[Iri, tuple[Iri | None, list[str]]]:

@@ -8,7 +8,7 @@ from ..loaders.transcripts import Attempt, Transcript, Transcripts
 from ..store.terms import Iri
 from ..store.view import View
 from .matching_attempts import merge_attempts
-from .merging import Revision, Tally, difference
+from .merging import MAX_DETAILS, Revision, Tally, difference
 from .sources import stored_digests, stored_transcripts
 
 
@@ -85,6 +85,10 @@ def _tally(revision: Revision[Transcript], incoming: dict[Iri, Transcript], tall
         elif old.programme != new.programme:
             change = difference({"programme": old.programme}, {"programme": new.programme})
             tally.count("students", "changed", transcript.identifier, change)
+        if not old and tally.counts["attempts", "added"] >= MAX_DETAILS:
+            tally.counts["attempts", "added"] += len(transcript.attempts)
+            written += len(transcript.attempts)
+            continue
         before, after = (set(side.attempts if side else ()) for side in (old, new))
         attempts = Revision(
             *(

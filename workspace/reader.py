@@ -77,6 +77,11 @@ class Reader:
         )
 
     @cached_property
+    def traceless(self) -> "Reader":
+        """The same state, for a visitor's text, of which nothing is kept on disk."""
+        return self if self._leaves_no_trace else Reader(self.view, self.root, self.progress, leaves_no_trace=True)
+
+    @cached_property
     def branches(self) -> dict[str, Branch]:
         return read_branches(self.view)
 

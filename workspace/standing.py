@@ -66,6 +66,10 @@ class Standing:
         return [study for study in self.records if study.status == COUNTED]
 
     @property
+    def attempts(self) -> dict[Iri, Attempt]:
+        return {study.iri: study.attempt for study in self.studies}
+
+    @property
     def is_graduate(self) -> bool:
         return sum(study.course.level is Level.GRADUATE for study in self.studies) > len(self.studies) / 2
 

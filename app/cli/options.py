@@ -17,6 +17,7 @@ Command = Callable[..., Any]
 format_option = click.option(
     "--format", "layout", type=click.Choice(["table", "csv", "json"]), default="table", help="Default: table."
 )
+top_option = click.option("--top", type=click.IntRange(min=0), metavar="N", help="Show the first N rows; 0 shows all.")
 
 
 def in_workspace(command: Command, default: str | None = None) -> Command:
@@ -58,7 +59,7 @@ def lists(*, whole: bool = False) -> Callable[[Callable[..., Answer]], Command]:
 
     def decorate(command: Callable[..., Answer]) -> Command:
         @format_option
-        @click.option("--top", type=click.IntRange(min=0), metavar="N", help="Show the first N rows; 0 shows all.")
+        @top_option
         @in_workspace
         @wraps(command)
         def run(workspace: Workspace, layout: str, top: int | None, **options: Any) -> None:

@@ -9,7 +9,6 @@ from ..answer import Answer
 from ..derive.pipeline import Changes
 from ..folder import Folder
 from ..ranking import as_answer, computed_scores, in_order
-from ..reader import Reader
 from ..sources import stored_postings
 from .marking import demand_lines
 from .pasted import PastedAd, one_line, pasted_posting, with_correction
@@ -51,11 +50,7 @@ class Ads:
         self._workspace.commit(lambda: f"keep the ad: {posting.title or posting.identifier}", edit=write)
 
     def _pasted(self, text: str, corrections: Mapping[str, str] | None, title: str = "") -> PastedAd:
-        reader, posting = self._workspace.reader().once(_leaving_no_trace), pasted_posting(text, title)
+        reader, posting = self._workspace.reader().traceless, pasted_posting(text, title)
         for name, choice in (corrections or {}).items():
             posting = with_correction(reader, posting, name, choice)
         return PastedAd(reader, posting, mint("target", "pasted ad"))
-
-
-def _leaving_no_trace(reader: Reader) -> Reader:
-    return Reader(reader.view, reader.root, reader.progress, leaves_no_trace=True)

@@ -1,14 +1,17 @@
 """Writes each student's standing, and their scores for the followed targets."""
 
 from concurrent.futures import Future
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from ...embeddings.spreading import spread
 from ...loaders.transcripts import Transcript
 from ...scoring.many import assess_all
 from ...store.draft import Draft
 from ...store.terms import Iri
+from ...store.validation import Inspection
 from ...store.view import lines_of
 from ..reader import Reader
 from ..roll import Roll, add_rows, digest_of, rows_of
@@ -39,6 +42,8 @@ def derive_scores(
     if not students:
         return
     yardsticks = [Yardstick(reader, target) for target in reader.followed]
+    draft.settle()
+    inspection = Inspection(draft.without_waiting())
     by_digest: dict[str, np.ndarray] = {}
     for start in range(0, len(students), STUDENTS_PER_BATCH):
         reader.progress("Scoring students", start, len(students))
@@ -53,11 +58,23 @@ def derive_scores(
         rows = list(map(rows_of, found))
         by_digest |= zip(map(digest_of, rows), rows)
         new = _fresh_lines(reader, found, rows, yardsticks)
-        for graph, lines in old.result().items():
-            draft.change(graph, lines, new[graph])
+        written = {graph: draft.change(graph, lines, new[graph]) for graph, lines in old.result().items()}
+        _validate(draft, inspection, found, new, written)
     if len(by_digest) > STUDENTS_PER_BATCH:
         add_rows(reader, by_digest)
     reader.progress("Scoring students", len(students), len(students))
+
+
+def _validate(
+    draft: Draft, inspection: Inspection, found: list[Standing], new: dict[str, list[str]], written: dict[str, set[Iri]]
+) -> None:
+    """While the batch is being written. Its transcripts and fresh lines are all that is said of their subjects."""
+    records = [iri for standing in found for iri in (standing.transcript.student, *standing.attempts)]
+    waiting = draft.take_touched("transcripts", records).union(*map(draft.take_touched, written, written.values()))
+    lines = [line for own in new.values() for line in own]
+    if not waiting.isdisjoint(records):
+        lines += [line for standing in found for line in standing.transcript.triples(standing.attempts)]
+    inspection.require([line for line in lines if line[1 : line.index(">")] in waiting])
 
 
 def _stored_lines(draft: Draft, students: list[Iri]) -> dict[str, list[str]]:
@@ -73,7 +90,9 @@ def _fresh_lines(
 ) -> dict[str, list[str]]:
     roll = Roll.of(found, rows)
     measures = [roll.measure(yardstick) for yardstick in yardsticks]
-    assessed = [assess_all(measure, roll.records, roll.counted, roll.projected) for measure in measures]
+    assessed = spread(
+        partial(assess_all, records=roll.records, counted=roll.counted, projected=roll.projected), measures
+    )
     writer = ScoreLines(found, roll, reader.branches)
     return {
         "standing": [line for standing, own in zip(found, rows) for line in standing_lines(standing, digest_of(own))],
