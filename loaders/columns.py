@@ -65,6 +65,7 @@ class Schema:
     kind: str
     fields: tuple[str, ...]
     required: tuple[tuple[str, ...], ...]
+    own_headers: tuple[str, ...] = ()  # per field, in place of USUAL_HEADERS
 
     def missing(self, layout: Layout) -> list[str]:
         return [choices[0] for choices in self.required if not layout.keys() & choices]
@@ -86,6 +87,8 @@ def check_named(named: Mapping[str, str]) -> None:
 
 def _usual(field: str, schema: Schema, present: Container[str]) -> list[str]:
     """Beside students, a bare name or title may be a person's, and of "id" and "student" either may be the id."""
+    if schema.own_headers:
+        return schema.own_headers[schema.fields.index(field)].split(", ")
     names = USUAL_HEADERS[field].split(", ")
     if field == "course_code":
         names[5:5] = [f"{subject}+{number}" for subject in CODE_SUBJECTS for number in CODE_NUMBERS]
@@ -111,7 +114,7 @@ def recognise(headers: Sequence[str], schema: Schema, named: Mapping[str, str]) 
         return tuple(position[key] for key in keys) if all(key in position for key in keys) else ()
 
     layout = {field: found for field in schema.fields if named.get(field) and (found := locate(named[field]))}
-    if not layout and not position.keys() & _known_keys():
+    if not layout and not schema.own_headers and not position.keys() & _known_keys():
         return {}
     for field in schema.fields:
         if field not in layout and named.get(field) != "":

@@ -27,7 +27,10 @@ class CellError(Exception):
 
 @dataclass
 class FileReport:
-    """rows = loaded + merged + refused. A merged row says again what another row of the file says."""
+    """rows = loaded + merged + refused + left out.
+
+    A merged row says again what another row of the file says. One that is left out is a forgotten student's.
+    """
 
     file: str
     kind: str
@@ -38,10 +41,11 @@ class FileReport:
     merged: int = 0
     refusals: list[Refusal] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    left_out: int = 0
 
     @property
     def rows(self) -> int:
-        return self.loaded + self.merged + len(self.refusals)
+        return self.loaded + self.merged + self.left_out + len(self.refusals)
 
 
 class RefusedRowsError(InputError):

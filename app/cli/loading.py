@@ -104,6 +104,7 @@ def _require_writable_report(path: Path) -> None:
 def _show_report(report: "LoadReport", dry_run: bool) -> None:
     for file in report.files:
         counts = f"{file.loaded:,} loaded, {file.merged:,} merged, {len(file.refusals):,} refused"
+        counts += f", {file.left_out:,} left out" if file.left_out else ""
         click.echo(f"{file.file}: {file.rows:,} {UNITS.get(file.kind, 'rows')} of {file.kind}: {counts}")
         if named := [field if field == name else f"{field}={name}" for field, name in file.columns.items()]:
             click.echo(f"  columns: {', '.join(named)}")
