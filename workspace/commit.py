@@ -93,6 +93,7 @@ def _record(draft: Draft, reader: Reader, summary: str, files: Sequence[FileRepo
             sha256=file.sha256,
             columnUsed=[f"{field}={header}" for field, header in file.columns.items()],
             rowsLoaded=file.loaded,
+            rowsLeftOut=file.left_out or None,
             rowsMerged=file.merged,
             rowsRefused=len(file.refusals),
         )

@@ -19,6 +19,7 @@ from ..store.draft import Draft
 from ..store.terms import Iri, ct, describe, states_type, subject_of
 from ..store.view import View
 from .derive.pipeline import Changes
+from .keeping.forgotten import withhold
 from .merging import Revision, Tally, revise_catalogue, revise_postings
 from .merging_transcripts import revise_transcripts
 from .settings import Settings
@@ -133,6 +134,7 @@ class Load:
 
     def _revisions(self, view: View, replace: bool) -> tuple[Revision[Posting], Revision[Entry], Revision[Transcript]]:
         tally = self.report.tally
+        withhold(view, self._transcripts, tally)
         return (
             revise_postings(view, self._postings, replace, tally),
             revise_catalogue(view, self._catalogues, replace, tally),
@@ -161,7 +163,7 @@ class Load:
         changes = Changes(
             postings=bool(postings),
             catalogue=bool(entries),
-            listed_courses=_write_transcripts(draft, transcripts),
+            listed_courses=write_transcripts(draft, transcripts),
             transcripts=transcripts.new,
             removed_students=transcripts.old.keys() - transcripts.new.keys(),
         )
@@ -193,7 +195,7 @@ class Load:
             )
 
 
-def _write_transcripts(draft: Draft, revision: Revision[Transcript]) -> set[Iri]:
+def write_transcripts(draft: Draft, revision: Revision[Transcript]) -> set[Iri]:
     """Returns the courses that gained or lost a listing."""
     students = sorted(revision.old.keys() | revision.new.keys())
     for start in range(0, len(students), STUDENTS_PER_WRITE):

@@ -46,15 +46,21 @@ def find_target(reader: Reader, name: str, language: str = "en") -> Target:
     raise not_found("target", name, labels, "postings")
 
 
-def find_student(reader: Reader, name: str) -> Standing:
-    """By id, or by INSTITUTION/ID where institutions share an id."""
+def possible_students(reader: Reader, name: str) -> list[Iri]:
+    """Those whom an id, or INSTITUTION/ID, may name, whether or not they are stored."""
     name = clean(name)
     candidates: list[Iri] = []
     for label in reader.institutions.values():
         prefix = f"{label.casefold()}/"
         identifiers = [name, name[len(prefix) :]] if name.casefold().startswith(prefix) else [name]
         candidates += [student_iri(label, identifier) for identifier in identifiers]
-    found = list(stored_transcripts(reader.view, candidates).values())
+    return candidates
+
+
+def find_student(reader: Reader, name: str) -> Standing:
+    """By id, or by INSTITUTION/ID where institutions share an id."""
+    name = clean(name)
+    found = list(stored_transcripts(reader.view, possible_students(reader, name)).values())
     if len(found) > 1:
         choices = " or ".join(f'"{reader.institutions[each.institution]}/{each.identifier}"' for each in found)
         raise NotFoundError(f'Several institutions have a student "{name}". Say which: {choices}.')
