@@ -50,7 +50,7 @@ def show(answer: Answer, layout: str, top: int | None, *, whole: bool = False, s
         click.echo(note, err=True)
 
 
-def _text(column: str, value: Any) -> str:
+def cell_text(column: str, value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
@@ -60,7 +60,7 @@ def _text(column: str, value: Any) -> str:
 
 def table(columns: list[str], rows: list[dict[str, Any]]) -> str:
     """Columns that are empty throughout are left out, and so are minor ones in a narrow terminal, where text wraps."""
-    cells = {column: [column, *(_text(column, row[column]) for row in rows)] for column in columns}
+    cells = {column: [column, *(cell_text(column, row[column]) for row in rows)] for column in columns}
     cells = {column: texts for column, texts in cells.items() if any(texts[1:])} or cells
     numeric = {column for column in cells if all(isinstance(row[column], int | float | None) for row in rows)}
     widths = {column: max(map(len, texts)) for column, texts in cells.items()}

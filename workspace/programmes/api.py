@@ -1,8 +1,94 @@
-"""`Workspace.programmes`."""
+"""`Workspace.programmes`: the curriculum against the market. Nothing here commits, and no figure is from a sample."""
 
+from collections.abc import Iterable
+
+from ...errors import NotFoundError
+from ..answer import Answer
 from ..folder import Folder
+from ..lookup import find_target
+from ..yardstick import Yardstick
+from . import tables
+from .changes import Proposal, read_change
+from .planner import Planner
+
+Names = str | Iterable[str]
+
+
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 class Programmes:
+    """A programme is named as transcripts name it, or as INSTITUTION/PROGRAMME; an institution's name is all of its students.
+
+    With no targets, the followed ones are meant. `stage` keeps the students at one stage of study, from 1 to 4.
+    """
+
     def __init__(self, workspace: Folder) -> None:
         self.workspace = workspace
+
+    def fit(self, targets: Names = (), *, programmes: Names = (), stage: int | None = None) -> Answer:
+        """Each programme's mean fit for each target, and its spread."""
+        planner = self._planner()
+        return tables.heat_map(
+            planner, planner.cohorts.named(_listed(programmes), stage), self._yardsticks(planner, targets)
+        )
+
+    def untaught(self, targets: Names = ()) -> Answer:
+        """For each institution, the skills that these targets demand and none of its courses teaches."""
+        planner = self._planner()
+        return tables.untaught(planner, planner.teaching_institutions(), self._yardsticks(planner, targets))
+
+    def gaps(self, programme: str, target: str, *, stage: int | None = None) -> Answer:
+        """The demands that reach under half of a programme's students, each with the course that would help most."""
+        planner = self._planner()
+        return tables.gaps(planner, *planner.cohorts.named([programme], stage), *self._yardsticks(planner, target))
+
+    def courses(self, programme: str, target: str, *, stage: int | None = None) -> Answer:
+        """What each course contributes to a programme's mean fit."""
+        planner = self._planner()
+        return tables.carriers(planner, *planner.cohorts.named([programme], stage), *self._yardsticks(planner, target))
+
+    def compare(
+        self,
+        target: str,
+        programmes: Names = (),
+        *,
+        intakes: bool = False,
+        demands: bool = False,
+        stage: int | None = None,
+        terms: int | None = None,
+    ) -> Answer:
+        """Programmes or their `intakes` side by side, or with `demands` demand by demand, over their first `terms`."""
+        planner = self._planner()
+        cohorts = planner.cohorts.compared(_listed(programmes), intakes, stage, terms)
+        return (tables.mastery if demands else tables.comparison)(planner, cohorts, *self._yardsticks(planner, target))
+
+    def what_if(
+        self,
+        targets: Names = (),
+        *,
+        programmes: Names = (),
+        add: Names = (),
+        drop: Names = (),
+        propose: Proposal | Iterable[Proposal] = (),
+        grade: str = "B",
+        stage: int | None = None,
+    ) -> Answer:
+        """Mean fit if all of a programme passed the added and proposed courses, and none had taken the dropped ones."""
+        proposals = [propose] if isinstance(propose, Proposal) else list(propose)
+        planner = self._planner(leaves_no_trace=bool(proposals))
+        cohorts = planner.cohorts.of_one_institution(_listed(programmes), stage)
+        change = read_change(planner.reader, cohorts[0].institution, _listed(add), _listed(drop), proposals, grade)
+        return tables.what_if(planner, cohorts, self._yardsticks(planner, targets), change)
+
+    def _planner(self, leaves_no_trace: bool = False) -> Planner:
+        reader = self.workspace.reader()
+        return (reader.traceless if leaves_no_trace else reader).once(Planner, False)
+
+    def _yardsticks(self, planner: Planner, names: Names) -> list[Yardstick]:
+        reader = planner.reader
+        named = dict.fromkeys(find_target(reader, name, self.workspace.language) for name in _listed(names))
+        if not named and not reader.followed:
+            raise NotFoundError("No target is followed. Name one, or load postings: competrace load --postings FILE")
+        return [reader.once(Yardstick, target) for target in named or reader.followed]

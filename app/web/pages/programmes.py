@@ -1,5 +1,154 @@
-"""Programmes and cohorts against the market."""
+"""Programmes and cohorts against the market. No page here stores anything."""
 
-from flask import Blueprint
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
 
-pages = Blueprint("programmes", __name__)
+from ....errors import CompetraceError, InputError
+from ....loaders.courses import read_credits
+from ....loaders.report import CellError
+from ....workspace.programmes import tables
+from ....workspace.programmes.changes import Proposal, read_change, side_effects
+from ....workspace.programmes.planner import is_stored
+from .. import planning_scope as scope
+from ..formats import as_file, wanted_file
+from ..paging import page_of_rows
+
+PROGRAMMES_PER_PAGE = 40
+COHORTS_PER_PAGE = 12
+ROWS_PER_PAGE = 15
+pages = Blueprint("programmes", __name__, url_prefix="/programmes")
+
+
+@pages.get("")
+def overview() -> ResponseReturnValue:
+    problem, planner = scope.settle_named_target("also", keeping=True), scope.planner()
+    yardsticks = scope.yardsticks(scope.given("also"))
+    cohorts = planner.cohorts.at_stage(scope.stage())
+    institutions, columns = list(planner.reader.standard_credits), tuple(yardsticks.values())
+    if layout := wanted_file():
+        if request.args.get("table") == "untaught":
+            return as_file(tables.untaught(planner, institutions, columns), layout, "untaught skills")
+        return as_file(tables.heat_map(planner, cohorts, columns), layout, "programme fit")
+    rows = [(cohort, {key: planner.spread(cohort, each) for key, each in yardsticks.items()}) for cohort in cohorts]
+    if (order := request.args.get("sort", "")) in yardsticks:
+        rows.sort(key=lambda row: -row[1][order].fit)
+    untaught = {
+        institution: page_of_rows(planner.untaught(institution, columns), ROWS_PER_PAGE, f"untaught{number or ''}")
+        for number, institution in enumerate(institutions)
+    }
+    page = render_template(
+        "programmes.html",
+        **scope.form(),
+        problem=problem,
+        yardsticks=yardsticks,
+        stored=all(map(is_stored, columns)),
+        order=order,
+        rows=page_of_rows(rows, PROGRAMMES_PER_PAGE),
+        highest=max((spread.fit for _, spreads in rows for spread in spreads.values()), default=0),
+        untaught=untaught,
+        institutions=planner.reader.institutions,
+    )
+    return page, 404 if problem else 200
+
+
+@pages.get("/fit")
+def programme() -> ResponseReturnValue:
+    problem, planner, yardstick = scope.settle_named_target("target"), scope.planner(), scope.yardstick()
+    cohort = planner.cohorts.named(scope.given("programme"), scope.stage())[0]
+    name = planner.cohorts.name(cohort)
+    if layout := wanted_file():
+        kind, table = ("gaps", tables.gaps) if request.args.get("table") == "gaps" else ("courses", tables.carriers)
+        return as_file(table(planner, cohort, yardstick), layout, f"{name} {yardstick.target.label} {kind}")
+    carriers, reach = planner.outcome(cohort, yardstick).carriers, planner.reach(cohort, yardstick)
+    shortfalls = page_of_rows(reach.shortfalls, ROWS_PER_PAGE, "gaps")
+    page = render_template(
+        "programme.html",
+        **scope.form(yardstick),
+        problem=problem,
+        cohort=cohort,
+        name=name,
+        stored=is_stored(yardstick),
+        spread=planner.spread(cohort, yardstick),
+        carriers=page_of_rows(carriers, ROWS_PER_PAGE, "courses"),
+        largest=carriers[0].contribution if carriers else 0,
+        half=next((number for number, row in enumerate(carriers, 1) if row.running_share >= 0.5), 0),
+        weights=reach.weights,
+        shortfalls=shortfalls,
+        remedies=[reach.remedy(row) for row in shortfalls.rows],
+    )
+    return page, 404 if problem else 200
+
+
+@pages.get("/compare")
+def compare() -> ResponseReturnValue:
+    problem, planner, yardstick = scope.settle_named_target("target"), scope.planner(), scope.yardstick()
+    names, intakes, terms = (
+        scope.given("programme"),
+        bool(request.args.get("intakes")),
+        request.args.get("terms", type=int),
+    )
+    form = {**scope.form(yardstick), "names": names, "intakes": intakes, "terms": terms}
+    try:
+        cohorts = planner.cohorts.compared(names, intakes, scope.stage(), terms)
+    except CompetraceError as error:
+        return render_template("programmes_compared.html", **form, problem=str(error)), 400
+    if layout := wanted_file():
+        table = tables.mastery if request.args.get("table") == "demands" else tables.comparison
+        return as_file(table(planner, cohorts, yardstick), layout, f"cohorts for {yardstick.target.label}")
+    shown = page_of_rows(cohorts, COHORTS_PER_PAGE)
+    spreads = [planner.spread(cohort, yardstick) for cohort in shown.rows]
+    page = render_template(
+        "programmes_compared.html",
+        **form,
+        problem=problem,
+        stored=is_stored(yardstick) and not terms,
+        shown=shown,
+        spreads=spreads,
+        notes=tables.unevenness(spreads),
+        outcomes=[planner.outcome(cohort, yardstick) for cohort in shown.rows],
+        demands=page_of_rows(list(enumerate(yardstick.demands)), ROWS_PER_PAGE, "demands"),
+    )
+    return page, 404 if problem else 200
+
+
+@pages.get("/what-if")
+def what_if() -> ResponseReturnValue:
+    problem, planner, yardstick = scope.settle_named_target("target"), scope.planner(), scope.yardstick()
+    add, drop, names = scope.given("add"), scope.given("drop"), scope.given("programme")[:1]
+    form = {**scope.form(yardstick), "add": add, "drop": drop, "name": "".join(names)}
+    try:
+        proposals = _proposals()
+        if problem or not (add or drop or proposals):
+            return render_template("programmes_what_if.html", **form, problem=problem), 404 if problem else 200
+        cohorts = planner.cohorts.of_one_institution(names, scope.stage())
+        grade = request.args.get("grade") or "B"
+        change = read_change(planner.reader, cohorts[0].institution, add, drop, proposals, grade)
+    except CompetraceError as error:
+        return render_template("programmes_what_if.html", **form, problem=str(error)), 400
+    others = scope.yardsticks([]).values() if len(cohorts) == 1 else ()
+    yardsticks = list(dict.fromkeys([yardstick, *others]))
+    if layout := wanted_file():
+        return as_file(tables.what_if(planner, cohorts, yardsticks, change), layout, "what if")
+    rows = tables.tried(planner, cohorts, yardsticks, change)
+    return render_template(
+        "programmes_what_if.html",
+        **form,
+        change=change,
+        grade=grade,
+        branches=planner.reader.branches,
+        notes=side_effects(planner.reader, change),
+        rows=page_of_rows([row for row in rows if row.effect.touched], ROWS_PER_PAGE),
+        untouched=len({row.cohort for row in rows if not row.effect.touched}),
+        sampled=any(row.effect.measured < row.effect.touched for row in rows),
+        focus=next(row for row in rows if row.yardstick is yardstick),
+    )
+
+
+def _proposals() -> list[Proposal]:
+    title, description, credits, code = (request.args.get(field, "").strip() for field in Proposal._fields)
+    if not (title or description):
+        return []
+    try:
+        return [Proposal(title, description, read_credits(credits), code)]
+    except CellError as error:
+        raise InputError(f'"{credits}" is not a number of credits.') from error

@@ -1,0 +1,80 @@
+"""The programmes, targets and stage that a planner's request is about."""
+
+from contextlib import suppress
+from typing import Any
+
+from flask import abort, redirect, request
+
+from ...errors import InputError, NotFoundError
+from ...workspace.lookup import find_target
+from ...workspace.programmes.planner import Planner
+from ...workspace.yardstick import Yardstick
+from . import subjects, taxonomies
+from .addresses import here, target_key, with_query
+from .site import desk
+from .wording import NARROWINGS, STAGES
+
+OFFERED_TARGETS = 200
+FURTHER_TARGETS = 12
+
+
+def planner() -> Planner:
+    return desk().reader.once(Planner, True)
+
+
+def given(name: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(str.strip, request.args.getlist(name)))))
+
+
+def stage() -> int | None:
+    chosen = request.args.get("stage", type=int)
+    return chosen if chosen in STAGES else None
+
+
+def settle_named_target(argument: str, *, keeping: bool = False) -> str:
+    """Redirects to this page with the target that was typed, or returns why there is none."""
+    if not (name := request.args.get("named", "").strip()):
+        return ""
+    try:
+        found = find_target(desk().reader, name, taxonomies.language())
+    except NotFoundError as error:
+        return str(error)
+    key = subjects.POSTING + target_key(found.posting) if found.posting else target_key(found.iri)
+    abort(redirect(here(named=None, **{argument: [*(given(argument) if keeping else ()), key]})))
+
+
+def yardsticks(further: list[str]) -> dict[str, Yardstick]:
+    """By key: the followed targets, less those with no posting of the chosen seniority, and these."""
+    found = {}
+    for target in desk().reader.followed:
+        with suppress(InputError):
+            key = target_key(target.iri)
+            found[key] = subjects.yardstick(key)
+    further_ones = map(subjects.yardstick, further[-FURTHER_TARGETS:])
+    return found | {target_key(yardstick.target.iri): yardstick for yardstick in further_ones}
+
+
+def yardstick() -> Yardstick:
+    if key := request.args.get("target"):
+        return subjects.yardstick(key)
+    return next(iter(yardsticks([]).values()), None) or abort(redirect("/programmes"))
+
+
+def link(view: str = "", **arguments: Any) -> str:
+    """Another of these pages, for the same students and postings."""
+    return with_query(f"/programmes/{view}".rstrip("/"), stage=stage(), seniority=subjects.narrowing(), **arguments)
+
+
+def form(chosen: Yardstick | None = None) -> dict[str, Any]:
+    """What every one of these pages needs to draw its controls."""
+    targets = [*desk().measurable_targets[:OFFERED_TARGETS], *([chosen.target] if chosen else [])]
+    return {
+        "cohorts": planner().cohorts,
+        "link": link,
+        "stage": stage(),
+        "narrowing": subjects.narrowing(),
+        "narrowings": [(name, label) for name, (label, _) in NARROWINGS.items()],
+        "targets": {target_key(target.iri): target.label for target in targets},
+        "target": chosen and chosen.target,
+        "key": chosen and target_key(chosen.target.iri),
+    }

@@ -1,0 +1,155 @@
+"""A change to the curriculum that has not been made: courses dropped, added or only proposed."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ...embeddings.course_codes import prerequisite_choices
+from ...embeddings.course_text import read_description
+from ...errors import InputError
+from ...loaders.catalogue import Entry
+from ...loaders.courses import MAX_CREDITS, course_iri, plain_text, sibling_course
+from ...loaders.grades import GradeScale, Outcome
+from ...loaders.report import CellError
+from ...loaders.sheets import clean
+from ...loaders.transcripts import digest
+from ...scoring.fit import PASS_POINTS
+from ...store.terms import Iri, mint
+from ..course import TYPED_IN, Course
+from ..derive.curriculum import catalogued_course
+from ..derive.levels import Numbering, stated_level
+from ..derive.placement import place_courses
+from ..lookup import not_found
+from ..reader import Reader
+
+MAX_COURSES = 20
+MAX_CHARACTERS = 4000
+NAMED_SEQUELS = 6
+
+
+class Proposal(NamedTuple):
+    """A course that no catalogue has yet. A code gives it a department and a level; no credits is a standard course."""
+
+    title: str
+    description: str = ""
+    credits: float | None = None
+    code: str = ""
+
+
+class Change(NamedTuple):
+    """Those who have not passed an added course pass it with `points`."""
+
+    added: tuple[Course, ...] = ()
+    dropped: tuple[Course, ...] = ()
+    points: float = PASS_POINTS
+
+
+def read_change(
+    reader: Reader,
+    institution: Iri,
+    add: Iterable[str],
+    drop: Iterable[str],
+    proposals: Iterable[Proposal],
+    grade: str = "B",
+) -> Change:
+    add, drop, proposals = list(add), list(drop), list(proposals)
+    if not 0 < len(add) + len(drop) + len(proposals) <= MAX_COURSES:
+        raise InputError(f"Name a course to add, drop or propose, and at most {MAX_COURSES}.")
+    added, dropped = (
+        {course.identity: course for course in (_find(reader, institution, name) for name in names)}
+        for names in (add, drop)
+    )
+    if both := added.keys() & dropped.keys():
+        raise InputError(f"{added[min(both)].code} cannot be both added and dropped.")
+    if empty := [course for course in added.values() if course.credits == 0]:
+        raise InputError(f"{empty[0].code} has no credits, so it adds nothing to any fit.")
+    proposed = dict.fromkeys(_proposed(reader, institution, proposal) for proposal in proposals)
+    return Change((*added.values(), *proposed), tuple(dropped.values()), _points(grade))
+
+
+def _points(grade: str) -> float:
+    try:
+        _, outcome, points = GradeScale("letter").read(clean(grade))
+    except CellError:
+        outcome = points = None
+    if not points or outcome is Outcome.FAILED:
+        raise InputError(f'"{grade}" is not a passing letter grade. Give one from A to D.')
+    return points
+
+
+def _find(reader: Reader, institution: Iri, name: str) -> Course:
+    """By code, or by a title that one course has."""
+    name = clean(name)
+    if course := reader.course(course_iri(reader.institutions[institution], name)):
+        return course
+    own = [course for course in reader.once(_courses_of, institution) if not course.is_topic]
+    titled = {course.identity: course for course in own if name and course.title.casefold() == name.casefold()}
+    if len(titled) > 1:
+        raise InputError(
+            f'Several courses are called "{name}". Say which: {", ".join(c.code for c in titled.values())}.'
+        )
+    if not titled:
+        raise not_found(f"course of {reader.institutions[institution]} called", name, (c.code for c in own), "courses")
+    return titled.popitem()[1]
+
+
+def _courses_of(reader: Reader, institution: Iri) -> list[Course]:
+    return [course for course in reader.all_courses().values() if course.institution == institution]
+
+
+def _numbering(reader: Reader, institution: Iri) -> Numbering:
+    return Numbering.of([course.code for course in reader.once(_courses_of, institution) if course.catalogued])
+
+
+def _proposed(reader: Reader, institution: Iri, proposal: Proposal) -> Course:
+    """Read, levelled and placed as a load of the catalogue would."""
+    if sum(map(len, (proposal.title, proposal.description, proposal.code))) > MAX_CHARACTERS:
+        raise InputError(f"A proposed course has at most {MAX_CHARACTERS:,} characters of title and description.")
+    if proposal.credits is not None and not 0 < proposal.credits <= MAX_CREDITS:
+        raise InputError(f"A proposed course has more than 0 credits, and at most {MAX_CREDITS}.")
+    title, description, code = (
+        plain_text(clean(text)) for text in (proposal.title, proposal.description, proposal.code)
+    )
+    iri, text = mint(TYPED_IN, digest(institution, title, description, code)), read_description(description)
+    entry = Entry(iri, institution, code, title, proposal.credits, None, description, None, None)
+    course = catalogued_course({iri: entry}, {iri: text}, iri, iri)
+    if not title or not course.basis.usable:
+        raise InputError("Give the proposed course a title, and a description of what it teaches.")
+    course = course._replace(
+        level=reader.once(_numbering, institution).level(code, stated_level("", text.graduate_only))
+    )
+    department = {
+        other.iri: other
+        for other in (reader.once(_courses_of, institution) if course.department else ())
+        if other.catalogued and other.department == course.department
+    }
+    return place_courses(reader, department | {iri: course})[0][iri]
+
+
+def side_effects(reader: Reader, change: Change) -> list[str]:
+    """What the figures leave out."""
+    notes = [
+        f"{course.code or course.title} has prerequisites, which are not added with it: {course.prerequisites.rstrip('.')}."
+        for course in change.added
+        if prerequisite_choices(course.prerequisites)
+    ]
+    for course in change.dropped:
+        if sequels := reader.once(_sequels, course.institution).get(course.identity):
+            more = f" and {len(sequels) - NAMED_SEQUELS} more" if len(sequels) > NAMED_SEQUELS else ""
+            notes.append(
+                f"{course.code} is among the prerequisites of {', '.join(sequels[:NAMED_SEQUELS])}{more}, which stay."
+            )
+    return notes
+
+
+def _sequels(reader: Reader, institution: Iri) -> dict[Iri, list[str]]:
+    """By course, the codes of those that name it as a prerequisite."""
+    sequels: dict[Iri, list[str]] = {}
+    for course in reader.once(_courses_of, institution):
+        named = {
+            sibling_course(course.identity, code)
+            for codes in prerequisite_choices(course.prerequisites)
+            for code in codes
+        }
+        for identity in {earlier.identity for earlier in reader.courses(named).values()}:
+            sequels.setdefault(identity, []).append(course.code)
+    return sequels

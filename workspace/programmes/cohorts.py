@@ -1,0 +1,133 @@
+"""Who is in each programme and intake. A cohort never spans institutions."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...errors import InputError, NotFoundError
+from ...loaders.academic_terms import term_key, term_order
+from ...loaders.sheets import clean
+from ...scoring.paths import Indices
+from ...store.terms import Iri
+from ..lookup import not_found
+from ..reader import Reader
+from ..roster import roster
+
+NO_PROGRAMME = "(no programme)"
+
+
+class Cohort(NamedTuple):
+    """None is any programme, intake or stage. With `terms`, only so many of each student's first terms count."""
+
+    institution: Iri
+    programme: str | None = None
+    intake: str | None = None
+    stage: int | None = None
+    terms: int | None = None
+
+
+class Cohorts:
+    """Members are positions in the roster."""
+
+    def __init__(self, reader: Reader) -> None:
+        self._institutions, students = reader.institutions, roster(reader)
+        self._stage = np.array([student.stage for student in students])
+        terms = sorted({student.first_term for student in students}, key=lambda term: (len(term), term))
+        spelling = {term_key(term): term for term in terms}
+        self._intake = np.array([spelling[term_key(student.first_term)] for student in students])
+        institutions = {name: iri for iri, name in reader.institutions.items()}
+        members: dict[Cohort, list[int]] = defaultdict(list)
+        for number, student in enumerate(students):
+            for programme in (student.programme or NO_PROGRAMME, None):
+                members[Cohort(institutions[student.institution], programme)].append(number)
+        self._members = {cohort: np.array(numbers) for cohort, numbers in members.items()}
+        self.has_terms = any(terms)
+        cohorts = sorted(members, key=lambda cohort: self.name(cohort).casefold())
+        self.programmes = [cohort for cohort in cohorts if cohort.programme]
+        self.institutions = [cohort for cohort in cohorts if not cohort.programme]
+
+    def members(self, cohort: Cohort) -> Indices:
+        numbers = self._members[Cohort(cohort.institution, cohort.programme)]
+        if cohort.intake is not None:
+            numbers = numbers[self._intake[numbers] == cohort.intake]
+        return numbers if cohort.stage is None else numbers[self._stage[numbers] == cohort.stage]
+
+    def intakes(self, cohort: Cohort) -> list[Cohort]:
+        """Earliest first. Students whose transcripts have no terms are in none."""
+        terms = sorted(set(self._intake[self.members(cohort)].tolist()) - {""}, key=term_order)
+        return [cohort._replace(intake=term) for term in terms]
+
+    def name(self, cohort: Cohort) -> str:
+        """Of its programme, as `find` takes it."""
+        institution = self._institutions[cohort.institution]
+        if cohort.programme is None:
+            return institution
+        return f"{institution}/{cohort.programme}" if len(self._institutions) > 1 else cohort.programme
+
+    def label(self, cohort: Cohort) -> str:
+        return self.name(cohort) + (f", from {cohort.intake}" if cohort.intake else "")
+
+    def find(self, name: str) -> Cohort:
+        """A programme, by INSTITUTION/PROGRAMME where institutions share its name; or a whole institution."""
+        name = clean(name)
+        spellings = {
+            cohort: (
+                cohort.programme or self.name(cohort),
+                f"{self._institutions[cohort.institution]}/{cohort.programme}",
+            )
+            for cohort in (*self.programmes, *self.institutions)
+        }
+        found = [cohort for cohort, names in spellings.items() if name.casefold() in map(str.casefold, names)]
+        found = [cohort for cohort in found if cohort.programme] or found
+        if len({cohort.institution for cohort in found}) > 1:
+            choices = " or ".join(f'"{self.name(cohort)}"' for cohort in found)
+            raise NotFoundError(f'Several institutions have a programme "{name}". Say which: {choices}.')
+        if not found:
+            raise not_found("programme", name, (names[0] for names in spellings.values()), "transcripts")
+        return next((cohort for cohort in found if name in spellings[cohort]), found[0])
+
+    def at_stage(self, stage: int | None) -> list[Cohort]:
+        """Every programme that has a student at this stage."""
+        staged = (cohort._replace(stage=stage) for cohort in self.programmes)
+        return [cohort for cohort in staged if len(self.members(cohort))]
+
+    def named(self, names: Sequence[str], stage: int | None = None) -> list[Cohort]:
+        """Those named, or else every programme."""
+        if not self.programmes:
+            raise NotFoundError("There is no student yet. Load some with: competrace load --transcripts FILE")
+        found = [self.find(name)._replace(stage=stage) for name in names] or self.at_stage(stage)
+        empty = [f" of {self.name(cohort)}" for cohort in found if not len(self.members(cohort))]
+        if empty or not found:
+            raise InputError(f"No student{''.join(empty[:1])} is at that stage of study.")
+        return list(dict.fromkeys(found))
+
+    def compared(self, names: Sequence[str], intakes: bool, stage: int | None, terms: int | None) -> list[Cohort]:
+        """With no names, the intakes are those of each whole institution."""
+        cohorts = [cohort._replace(terms=terms) for cohort in self.named(names, stage)]
+        if terms is not None and terms < 1:
+            raise InputError("Count at least one term.")
+        if not intakes:
+            if terms and (untimed := [cohort for cohort in cohorts if not self.intakes(cohort)]):
+                raise InputError(f"The transcripts of {self.name(untimed[0])} have no terms to count.")
+            return cohorts
+        wholes = dict.fromkeys(cohort if names else cohort._replace(programme=None) for cohort in cohorts)
+        if found := [intake for cohort in wholes for intake in self.intakes(cohort)]:
+            return found
+        raise InputError("An intake is the students who share a first term, and these transcripts have no terms.")
+
+    def of_one_institution(self, names: Sequence[str], stage: int | None) -> list[Cohort]:
+        """The programmes named, where an institution's name stands for each of its programmes."""
+        every = self.named((), stage)
+        cohorts = [
+            cohort
+            for named in (self.named(names, stage) if names else every)
+            for cohort in ([named] if named.programme else every)
+            if cohort.institution == named.institution
+        ]
+        institutions = sorted({self._institutions[cohort.institution] for cohort in cohorts})
+        if len(institutions) > 1:
+            choices = " or ".join(f'"{name}"' for name in institutions)
+            raise InputError(f"A course belongs to one institution. Name its programmes, or all of them as {choices}.")
+        return list(dict.fromkeys(cohorts))

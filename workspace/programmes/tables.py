@@ -1,0 +1,146 @@
+"""A planner's questions answered as rows: what the commands print and the pages offer as files."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...store.terms import Iri
+from ..answer import Answer
+from ..yardstick import Yardstick
+from .changes import Change, side_effects
+from .cohorts import Cohort
+from .outcome import NAMED_DEMANDS
+from .planner import Planner, Spread
+from .trial import Effect
+from .unmet import Status
+
+UNEVEN_CREDITS = 1.25
+UNEVEN = (
+    "These cohorts have earned unlike numbers of credits, and fit grows with each course. "
+    "Compare them at one stage, or over their first terms."
+)
+
+
+def heat_map(planner: Planner, cohorts: Sequence[Cohort], yardsticks: Sequence[Yardstick]) -> Answer:
+    names = planner.reader.institutions
+    rows = (
+        (cohort.programme, stick.target.label, *planner.spread(cohort, stick), names[cohort.institution])
+        for cohort in cohorts
+        for stick in yardsticks
+    )
+    return Answer(f"programme target {' '.join(Spread._fields)} institution", rows)
+
+
+def untaught(planner: Planner, institutions: Sequence[Iri], yardsticks: Sequence[Yardstick]) -> Answer:
+    rows = (
+        (
+            row.demand.label,
+            row.weight,
+            row.postings,
+            "; ".join(target.label for target in row.targets),
+            row.nearest and row.nearest.code,
+            row.nearest and row.nearest.title,
+            row.support,
+            planner.reader.institutions[institution],
+        )
+        for institution in institutions
+        for row in planner.untaught(institution, tuple(yardsticks))
+    )
+    notes = ["Each weight is a mean over the targets. The nearest course only prepares for the skill."]
+    return Answer("demand weight postings targets nearest title support institution", rows, notes)
+
+
+def gaps(planner: Planner, cohort: Cohort, yardstick: Yardstick) -> Answer:
+    reach, rows = planner.reach(cohort, yardstick), []
+    for row in reach.shortfalls:
+        best = reach.remedy(row)
+        remedy = (best[0].code, best[1].change, best[0].title) if best else (None, None, None)
+        figures = (row.mastery, row.reached, row.status.value, row.courses)
+        rows.append((row.demand.label, row.demand.weight, *figures, *remedy, row.demand.kind))
+    notes = [
+        f"By weight, {reach.weights[Status.REACHED]:.0%} of {yardstick.target.label} is taught to at least half of "
+        f"{planner.cohorts.label(cohort)}, {reach.weights[Status.NOT_REACHED]:.0%} is taught but reaches fewer, "
+        f"and no course teaches {reach.weights[Status.UNTAUGHT]:.0%}.",
+        "Each gain is the rise in mean fit if all who have not passed that course pass it with a B.",
+    ]
+    return Answer("demand weight mastery reached status courses course gain title kind", rows, notes)
+
+
+def carriers(planner: Planner, cohort: Cohort, yardstick: Yardstick) -> Answer:
+    outcome = planner.outcome(cohort, yardstick)
+    rows = (
+        (course.code, course.title, *figures, "; ".join(demand.label for demand in demands))
+        for course, *figures, demands in outcome.carriers
+    )
+    note = (
+        f"The contributions add up to {outcome.fits.mean():.1%}, the mean fit of {planner.cohorts.label(cohort)} "
+        f"for {yardstick.target.label}. Dropping a course costs less than it contributes where others overlap it."
+    )
+    return Answer("course title taken contribution share running_share demands", rows, [note])
+
+
+def unevenness(spreads: Sequence[Spread]) -> list[str]:
+    credits = [spread.credits for spread in spreads]
+    return [UNEVEN] if max(credits) > UNEVEN_CREDITS * min(credits) else []
+
+
+def comparison(planner: Planner, cohorts: Sequence[Cohort], yardstick: Yardstick) -> Answer:
+    spreads = [planner.spread(cohort, yardstick) for cohort in cohorts]
+    rows = (
+        (cohort.programme, cohort.intake, *spread, planner.reader.institutions[cohort.institution])
+        for cohort, spread in zip(cohorts, spreads)
+    )
+    return Answer(f"programme intake {' '.join(Spread._fields)} institution", rows, unevenness(spreads))
+
+
+def mastery(planner: Planner, cohorts: Sequence[Cohort], yardstick: Yardstick) -> Answer:
+    outcomes = {cohort: planner.outcome(cohort, yardstick) for cohort in cohorts}
+    rows = (
+        (
+            demand.label,
+            demand.weight,
+            planner.cohorts.label(cohort),
+            float(own.mastery[n]),
+            float(own.reached[n]),
+            demand.kind,
+        )
+        for n, demand in enumerate(yardstick.demands)
+        for cohort, own in outcomes.items()
+    )
+    notes = unevenness([planner.spread(cohort, yardstick) for cohort in cohorts])
+    return Answer("demand weight cohort mastery reached kind", rows, notes)
+
+
+class Tried(NamedTuple):
+    cohort: Cohort
+    yardstick: Yardstick
+    before: Spread
+    effect: Effect
+
+    @property
+    def after(self) -> float:
+        return max(self.before.fit + self.effect.change, 0.0)
+
+
+def tried(planner: Planner, cohorts: Sequence[Cohort], yardsticks: Sequence[Yardstick], change: Change) -> list[Tried]:
+    """The largest change first."""
+    rows = (
+        Tried(cohort, yardstick, planner.spread(cohort, yardstick), effect)
+        for yardstick in yardsticks
+        for cohort, effect in zip(cohorts, planner.effects(tuple(cohorts), yardstick, change))
+    )
+    return sorted(rows, key=lambda row: -abs(row.effect.change))
+
+
+def what_if(planner: Planner, cohorts: Sequence[Cohort], yardsticks: Sequence[Yardstick], change: Change) -> Answer:
+    rows = (
+        (
+            planner.cohorts.name(row.cohort),
+            row.yardstick.target.label,
+            *(row.before.fit, row.after, row.effect.change),
+            *(row.before.students, row.effect.touched, row.effect.measured),
+            "; ".join(demand.label for demand, _ in row.effect.moved[:NAMED_DEMANDS]),
+        )
+        for row in tried(planner, cohorts, yardsticks, change)
+    )
+    notes = [*side_effects(planner.reader, change), "Nothing was stored."]
+    return Answer("programme target before after change students touched measured demands", rows, notes)

@@ -1,0 +1,63 @@
+"""The courses that count for some students, as arrays."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ...loaders.academic_terms import term_order
+from ...loaders.transcripts import Transcript
+from ...scoring.many import Studies
+from ...scoring.paths import Indices
+from ..reader import Reader
+from ..roll import STUDENTS_PER_READ, Roll, whole_roll
+from ..roster import roster
+from ..sources import stored_transcripts
+from ..standing import Standing, standings
+
+
+class Taken(NamedTuple):
+    """The studies' courses are positions in the roll's."""
+
+    roll: Roll
+    studies: Studies
+
+
+def of_students(studies: Studies, students: Indices) -> Studies:
+    """The rows of these students, who are numbered afresh in the order given."""
+    first, end = (np.searchsorted(studies.student, students, side) for side in ("left", "right"))
+    student = np.repeat(np.arange(len(students)), end - first)
+    rows = np.arange(len(student)) + (end - np.cumsum(end - first))[student]
+    return studies.where(rows)._replace(students=len(students), student=student)
+
+
+def sample(students: Indices, most: int | None) -> Indices:
+    """Drawn at random, and the same each time."""
+    if most is None or len(students) <= most:
+        return students
+    return np.sort(np.random.default_rng(0).choice(students, most, replace=False))
+
+
+def all_taken(reader: Reader, members: Indices) -> Taken:
+    roll = whole_roll(reader)
+    return Taken(roll, of_students(roll.counted, members))
+
+
+def taken_early(reader: Reader, members: Indices, terms: int) -> Taken:
+    """As the students stood after their first terms."""
+    students = [roster(reader)[number].iri for number in members]
+    found: list[Standing] = []
+    for start in range(0, len(students), STUDENTS_PER_READ):
+        reader.progress("Reading transcripts", start, len(students))
+        transcripts = stored_transcripts(reader.view, students[start : start + STUDENTS_PER_READ])
+        found += standings(reader, (_first_terms(transcript, terms) for transcript in transcripts.values()))
+    reader.progress("Reading transcripts", len(students), len(students))
+    roll = Roll.of(found)
+    return Taken(roll, roll.counted)
+
+
+def _first_terms(transcript: Transcript, terms: int) -> Transcript:
+    """Courses with no term, such as transfer credit, come before them all."""
+    attempts = transcript.attempts
+    kept = sorted({term_order(attempt.term) for attempt in attempts if attempt.term})[:terms]
+    return replace(transcript, attempts=[each for each in attempts if not each.term or term_order(each.term) in kept])

@@ -1,0 +1,86 @@
+"""A change tried on the transcripts of some cohorts, in memory."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...scoring.fit import Supports, course_size
+from ...scoring.many import Measure, Studies, cover_all
+from ...scoring.paths import Floats
+from ..course import Course
+from ..demands import Demand
+from ..yardstick import Yardstick
+from .changes import Change
+from .taken import Taken, of_students, sample
+
+DIGITS = 12
+
+
+class Effect(NamedTuple):
+    """On one cohort, of which the change touches `touched` students. `measured` of those were scored again.
+
+    `moved` has the change in mean mastery of each demand that moves, by how far that moves fit.
+    """
+
+    touched: int
+    measured: int
+    change: float
+    moved: list[tuple[Demand, float]]
+
+
+class Trial:
+    """`taken` holds the students of each cohort in turn, and `sizes` their numbers. `most` limits each one's sample."""
+
+    def __init__(self, taken: Taken, sizes: Sequence[int], change: Change, standard: float, most: int | None) -> None:
+        self.roll, self._change, self._sizes = taken.roll, change, sizes
+        studies = taken.studies
+        self._dropped = self._among(change.dropped)
+        held = [self._among([course]) for course in change.added]
+        lacking = [~_takers(studies, courses) for courses in held]
+        touched = np.flatnonzero(np.any([_takers(studies, self._dropped), *lacking], axis=0))
+        self._touched = np.split(touched, np.searchsorted(touched, np.cumsum(sizes)[:-1]))
+        self._measured = [sample(students, most) for students in self._touched]
+        measured = np.concatenate(self._measured)
+        self._before = of_students(studies, measured)
+        parts = [self._before.where(~self._dropped[self._before.course])[1:]]
+        for number, (course, lacks) in enumerate(zip(change.added, lacking), len(self.roll.courses)):
+            credits = np.array(course.credits or standard, dtype=float)
+            row = (np.flatnonzero(lacks[measured]), number, change.points, credits, course_size(credits, standard))
+            parts.append(tuple(np.broadcast_arrays(*row)))
+        after = Studies(len(measured), *map(np.concatenate, zip(*parts)))
+        self._after = after.where(np.argsort(after.student, kind="stable"))
+
+    def _among(self, courses: Iterable[Course]) -> np.ndarray:
+        """Whether each of the roll's courses is one of these, under any code or topic."""
+        identities = {course.identity for course in courses}
+        return np.array([course.identity in identities for course in self.roll.courses], dtype=bool)
+
+    def effects(self, yardstick: Yardstick, measure: Measure) -> list[Effect]:
+        """One for each cohort. Only the demands that a changed course supports can move, so only those are scored."""
+        added = yardstick.supports(self._change.added)
+        moving = np.union1d(added.demand, measure.supports.demand[self._dropped[measure.supports.course]])
+        added = added._replace(course=added.course + len(self.roll.courses))
+        course, demand, strength = map(np.concatenate, zip(measure.supports, added))
+        kept = np.isin(demand, moving)
+        supports = Supports(course[kept], np.searchsorted(moving, demand[kept]), strength[kept])
+        narrowed = Measure(supports, measure.weight[moving], measure.breadth[moving], None)
+        differences = _mastery(narrowed, self._after) - _mastery(narrowed, self._before)
+        by_cohort = np.split(differences, np.cumsum([len(students) for students in self._measured])[:-1])
+        effects = []
+        for size, touched, own in zip(self._sizes, map(len, self._touched), by_cohort):
+            mastery = (own.sum(axis=0) * touched / max(len(own), 1) / size).round(DIGITS)
+            order = np.argsort(-abs(mastery * narrowed.weight), kind="stable")[: np.count_nonzero(mastery)]
+            moved = [(yardstick.demands[moving[n]], float(mastery[n])) for n in order]
+            effects.append(Effect(touched, len(own), float(mastery @ narrowed.weight) + 0.0, moved))
+        return effects
+
+
+def _takers(studies: Studies, courses: np.ndarray) -> np.ndarray:
+    return np.bincount(studies.student[courses[studies.course]], minlength=studies.students) > 0
+
+
+def _mastery(measure: Measure, studies: Studies) -> Floats:
+    if not len(measure.weight) or not studies.students:
+        return np.zeros((studies.students, len(measure.weight)))
+    return np.concatenate([cover_all(measure, part).mastery for part in studies.in_parts()])

@@ -1,0 +1,134 @@
+"""What the market demands that no course teaches, and what is taught but does not reach a cohort."""
+
+from collections.abc import Callable, Iterable
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csc_array
+
+from ...scoring.fit import TEACHES
+from ...store.terms import Iri
+from ..course import Course, Level
+from ..demands import Demand
+from ..offers import AUDIENCE, LATER_PART
+from ..reader import Target
+from ..yardstick import Yardstick
+from .outcome import Outcome
+from .trial import Effect
+
+REACHED_FROM = 0.5
+TRIED_COURSES = 3
+
+
+class Status(StrEnum):
+    REACHED = "reached"
+    NOT_REACHED = "not reached"
+    UNTAUGHT = "untaught"
+
+
+class Provision:
+    """An institution's courses that support a target."""
+
+    def __init__(self, institution: Iri, yardstick: Yardstick) -> None:
+        self.yardstick = yardstick
+        self.courses = [course for course in yardstick.supporting_courses if course.institution == institution]
+        course, demand, strength = yardstick.supports(self.courses)
+        self._by_demand = csc_array((strength, (course, demand)), (len(self.courses), len(yardstick.demands)))
+        self.worth = self._by_demand @ yardstick.weight
+
+    def supporters(self, demand: int, least: float = 0.0) -> list[tuple[int, float]]:
+        """Each course's number and support, the strongest first, and of equals the one worth more to the target."""
+        own = slice(*self._by_demand.indptr[demand : demand + 2])
+        numbers, strengths = self._by_demand.indices[own], self._by_demand.data[own]
+        order = np.lexsort((-self.worth[numbers], -strengths))[: np.count_nonzero(strengths >= least)]
+        return list(zip(numbers[order].tolist(), strengths[order].tolist()))
+
+
+class Untaught(NamedTuple):
+    """`weight` is its mean over the targets that were asked about. `nearest` only prepares for it."""
+
+    demand: Demand
+    weight: float
+    postings: int | None
+    targets: list[Target]
+    nearest: Course | None
+    support: float | None
+
+
+def untaught_skills(provisions: Iterable[Provision]) -> list[Untaught]:
+    """Heaviest first. A name that several targets ask for is one row."""
+    provisions = list(provisions)
+    found: dict[str, Untaught] = {}
+    for provision in provisions:
+        for index, demand in enumerate(provision.yardstick.demands):
+            if not demand.is_skill or provision.supporters(index, TEACHES):
+                continue
+            nearest = next(
+                ((provision.courses[n], support) for n, support in provision.supporters(index)), (None, None)
+            )
+            name = demand.label.casefold()
+            row = found.get(name) or Untaught(demand, 0.0, None, [], *nearest)
+            found[name] = row._replace(
+                weight=row.weight + demand.weight / len(provisions),
+                postings=(row.postings or 0) + (demand.postings or 0) or None,
+                targets=[*row.targets, provision.yardstick.target],
+            )
+    return sorted(found.values(), key=lambda row: (-row.weight, row.demand.label))
+
+
+class Shortfall(NamedTuple):
+    position: int
+    demand: Demand
+    status: Status
+    mastery: float
+    reached: float
+    courses: int
+
+    @property
+    def missing(self) -> float:
+        return self.demand.weight * (1 - self.mastery)
+
+
+class Reach:
+    """A demand reaches a cohort when at least half of its students have passed a course that teaches it."""
+
+    def __init__(self, outcome: Outcome, provision: Provision, adding: Callable[[Course], Effect]) -> None:
+        self._provision, self._adding = provision, cache(adding)
+        roll, studies = outcome.taken
+        graduate = np.array([course.level is Level.GRADUATE for course in roll.courses], dtype=bool)[studies.course]
+        self._graduate = graduate.sum() > len(graduate) / 2
+        rows = []
+        for index, demand in enumerate(outcome.demands):
+            teachers = len({provision.courses[n].decided_as for n, _ in provision.supporters(index, TEACHES)})
+            reached = float(outcome.reached[index])
+            status = Status.REACHED if reached >= REACHED_FROM else Status.NOT_REACHED if teachers else Status.UNTAUGHT
+            rows.append(Shortfall(index, demand, status, float(outcome.mastery[index]), reached, teachers))
+        self.weights = {status: sum(row.demand.weight for row in rows if row.status is status) for status in Status}
+        self.shortfalls = sorted(
+            (row for row in rows if row.status is not Status.REACHED), key=lambda row: -row.missing
+        )
+
+    def remedy(self, shortfall: Shortfall) -> tuple[Course, Effect] | None:
+        """Of the few courses at the cohort's level that teach it best, the one that would raise mean fit most, at a B."""
+        courses, worth = self._provision.courses, self._provision.worth
+        offers = [
+            pair for pair in self._provision.supporters(shortfall.position, TEACHES) if self._suits(courses[pair[0]])
+        ]
+        offers = [pair for pair in offers if _stands_alone(courses[pair[0]])] or offers
+        tried = sorted(offers, key=lambda pair: -pair[1] * worth[pair[0]])[:TRIED_COURSES]
+        effects = ((courses[number], self._adding(courses[number])) for number, _ in tried)
+        return max(effects, key=lambda pair: pair[1].change, default=None)
+
+    def _suits(self, course: Course) -> bool:
+        """An occupation's tasks are matched by likeness alone, so a course must also lie in one of its domains."""
+        yardstick = self._provision.yardstick
+        in_field = not yardstick.target.occupation or course.domain in yardstick.position
+        at_level = (course.level is Level.GRADUATE) == self._graduate
+        return in_field and at_level and course.basis.usable and not course.is_topic and course.credits != 0
+
+
+def _stands_alone(course: Course) -> bool:
+    varies = course.catalogued and course.topic_varies
+    return not (varies or AUDIENCE.search(course.title) or LATER_PART.search(course.title))
