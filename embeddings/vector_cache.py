@@ -56,6 +56,16 @@ class VectorCache:
             if len(_intact(cache, vectors)) < len(vectors):
                 raise DisorderedIndexError
 
+    def drop(self, texts: Iterable[str]) -> None:
+        """So that no byte of their vectors is left. A cache that cannot be changed is deleted."""
+        keys = [(key, key + LAST_CHECKSUM) for key in map(text_key, texts)]
+        try:
+            with self._opened() as cache:
+                cache.execute("PRAGMA secure_delete = ON")
+                cache.executemany("DELETE FROM vectors WHERE key BETWEEN ? AND ?", keys)
+        except (sqlite3.DatabaseError, UnicodeDecodeError):
+            self._file.unlink(missing_ok=True)
+
     @contextmanager
     def _opened(self) -> Iterator[sqlite3.Connection]:
         self._file.parent.mkdir(parents=True, exist_ok=True)

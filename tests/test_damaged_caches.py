@@ -81,3 +81,12 @@ def test_a_kept_result_that_changed_in_any_way_is_built_again(college, cached, v
         file.write_bytes(data)
         read()
     assert len(builds) == 2 + len(damaged)
+
+
+def test_a_dropped_vector_leaves_no_bytes_in_the_file(tmp_path):
+    cache = VectorCache(file := tmp_path / "vectors.sqlite")
+    cache.save(VECTORS)
+    cache.drop(["text 2"])
+    assert cache.read(VECTORS).keys() == VECTORS.keys() - {"text 2"}
+    assert VECTORS["text 2"][:32] not in file.read_bytes()
+    assert text_key("text 2") not in file.read_bytes()
