@@ -16,7 +16,8 @@ from .tuning import USUAL_FIT, FitTuning
 
 TEACHES = 0.5
 TOP_POINTS = 4.0
-LEAST_DOMAIN_SHARE, PASS_POINTS = USUAL_FIT.least_domain_share, USUAL_FIT.pass_points
+PASS_POINTS = 3.0
+LEAST_DOMAIN_SHARE = USUAL_FIT.least_domain_share
 SKILL_BREADTH, DOMAIN_BREADTH = USUAL_FIT.skill_breadth, USUAL_FIT.domain_breadth
 STEPS_PER_HALVING = 2**46
 
@@ -62,6 +63,15 @@ def demand_weights(mentions: Floats, domain_mass: Floats, tuning: FitTuning = US
         return mentions / mentions.sum(), domain_mass
     share = tuning.skill_share
     return share * mentions / mentions.sum(), (1 - share) * domain_mass / domain_mass.sum()
+
+
+def rebalanced(weight: Floats, chosen: np.ndarray, factor: float) -> Floats:
+    """The chosen demands' share times `factor`, and the others sharing the rest. Unchanged if either side is empty."""
+    share = weight[chosen].sum()
+    if chosen.all() or not chosen.any():
+        return weight
+    moved = min(share * factor, 1)
+    return weight * np.where(chosen, moved / share, (1 - moved) / weight[~chosen].sum())
 
 
 def domain_bearing(skill_worth: float, tuning: FitTuning = USUAL_FIT) -> float:

@@ -24,6 +24,9 @@ class Paths(NamedTuple):
         """PCI = (S1 + S2 + S3) / 3."""
         return (self.s1 + self.s2 + self.s3) / 3
 
+    def weighted_pci(self, category: float, group: float, domain: float) -> Floats:
+        return category * self.s1 + group * self.s2 + domain * self.s3
+
 
 def lock_paths(domains: Floats, groups: Floats, categories: Floats, favour: Floats | float = 0.0) -> Paths:
     """Enter at the most similar domain, and read off the path above it. `favour` sways the entry but no similarity.
@@ -33,6 +36,15 @@ def lock_paths(domains: Floats, groups: Floats, categories: Floats, favour: Floa
     entry = (domains + favour).argmax(axis=1)
     rows = np.arange(len(entry))
     return Paths(entry, domains[rows, entry], groups[rows, entry], categories[rows, entry])
+
+
+def best_paths(domains: Floats, groups: Floats, categories: Floats, favour: Floats, count: int) -> list[Paths]:
+    """The locked path, and then those that would be locked if the better ones were not there."""
+    favour, found = favour.astype(float), []
+    for _ in range(min(count, domains.shape[1])):
+        found.append(lock_paths(domains, groups, categories, favour))
+        favour[np.arange(len(favour)), found[-1].entry] = -np.inf
+    return found
 
 
 def domain_support(s3: float, introductory: bool, tuning: FitTuning = USUAL_FIT) -> float:

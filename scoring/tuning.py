@@ -13,7 +13,6 @@ class FitTuning(NamedTuple):
     domain_breadth: float = 4.0
     subject_breadth: float = 8.0
     largest_course: float = 2.0
-    pass_points: float = 3.0
     # A course in its domain.
     department_weight: float = 0.25
     title_favour: float = 0.08

@@ -1,0 +1,167 @@
+"""The scores that fit is compared with: the O4CM paper's methods, ablations and sensitivity analyses."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from ...embeddings.phrases import words
+from ...loaders.taxonomies.schemes import scheme_of
+from ...scoring.competency import competencies, evidence_relevance
+from ...scoring.many import Measure, fits_and_contributions
+from ...scoring.paths import Floats, Paths, best_paths, lock_paths
+from ..curating.decided import decided_domains
+from ..derive.placement import Bearings, course_bearings
+from ..linking import described_skills
+from ..taxonomies.demand_table import demand_table
+from ..yardstick import Yardstick
+from .panel import Panel
+
+FIT = "fit"
+NTACS, RCV, GCS = 1, 2, 3  # rows of `competencies`
+CANDIDATE_PATHS = 3
+
+
+class Method(NamedTuple):
+    """`scores` has one per student of the panel, NaN where a student has none; it is None where nobody can have one."""
+
+    name: str
+    description: str
+    scores: Floats | None
+
+
+class Methods:
+    """In every variation the job's importance factors are the stored ones."""
+
+    def __init__(self, yardstick: Yardstick, panel: Panel) -> None:
+        self._yardstick, self._panel, self._reader = yardstick, panel, yardstick.reader
+        self._readable = [row for row, course in enumerate(panel.courses) if course.text]
+        self._pci = np.array([course.pci or 0.0 for course in panel.courses])
+        self._factor = np.array([yardstick.factors.get(course.domain, 0.0) for course in panel.courses])
+        self._relevance = evidence_relevance(self._pci, self._factor)
+
+    def compared(self) -> list[Method]:
+        yardstick, panel = self._yardstick, self._panel
+        measure = Measure(yardstick.supports(panel.courses), yardstick.weight, yardstick.breadth, None)
+        return [
+            Method("M1", "GPA", np.array([student.gpa for student in panel.students], dtype=float)),
+            Method("M2", "Keyword matching", self._mean(self._keyword_overlap())),
+            Method("M3", "Flat cosine", self._mean(self._flat_cosine())),
+            Method("M4", "Entry domain alone, with IF", self._score(RCV, self._leaf_relevance)),
+            Method("M5", "NTACS", self._score(NTACS, self._relevance)),
+            Method(FIT, "Share of the demands covered", fits_and_contributions(measure, panel.counted)[0]),
+        ]
+
+    def ablations(self) -> list[Method]:
+        """Each without grades (RCV, Eq. 17), and then with them (GCS, Eq. 18)."""
+        raw = self._raw_paths()
+        variants = (
+            ("V1", "The whole framework", self._relevance, True),
+            ("V2", "Bare titles and labels", self._along(raw, raw.pci), True),
+            ("V3", "S3 in place of PCI", self._leaf_relevance, True),
+            ("V4", "No importance factor", self._pci, False),
+        )
+        return [
+            Method(name + suffix, f"{description} ({score})", self._score(row, relevance, needs_factor=needs_factor))
+            for suffix, score, row in (("", "RCV", RCV), (" graded", "GCS", GCS))
+            for name, description, relevance, needs_factor in variants
+        ]
+
+    def sensitivities(self) -> list[Method]:
+        """Variations of M5."""
+        candidates = best_paths(*self._bearings, CANDIDATE_PATHS)
+        averaged = np.mean([self._along(paths, paths.pci) for paths in candidates], axis=0)
+        by_leaf, by_job = (
+            self._along(self._paths, self._paths.weighted_pci(*levels)) for levels in ((0.25, 0.25, 0.5), (0.5, 0.25, 0.25))
+        )
+        return [
+            Method("SA1", "No grades (RCV)", self._score(RCV, self._relevance)),
+            Method("SA2", "The three best paths, averaged", self._score(NTACS, averaged)),
+            Method("SA3", "PCI weighted to the domain", self._score(NTACS, by_leaf)),
+            Method("SA4", "PCI weighted to the category", self._score(NTACS, by_job)),
+            Method("SA5", "Every course counts alike", self._score(NTACS, self._relevance, by_credits=False)),
+        ]
+
+    def paths(self) -> list[Method]:
+        """Eq. 16 for each job category, with every course locked onto its best path under that category."""
+        categories = [branch.category for branch in self._reader.branches.values()]
+        found = []
+        for category in dict.fromkeys(categories):
+            barred = np.array([0 if other == category else -np.inf for other in categories])
+            paths = lock_paths(*self._bearings._replace(favour=self._bearings.favour + barred))
+            found.append(Method(f"PCI, {category.label}", category.label, self._mean(self._per_course(paths.pci))))
+        return found
+
+    def _score(self, row: int, relevance: Floats, *, needs_factor: bool = True, by_credits: bool = True) -> Floats | None:
+        if needs_factor and not self._yardstick.factors:
+            return None
+        records = self._panel.records
+        credits = records.credits if by_credits else np.ones(len(records.credits))
+        return competencies(records.student, records.students, records.points, credits, relevance[records.course])[row]
+
+    def _mean(self, per_course: Floats) -> Floats | None:
+        """Weighted by credits."""
+        return self._score(RCV, per_course, needs_factor=False)
+
+    def _per_course(self, of_readable: Floats | Sequence[float]) -> Floats:
+        values = np.zeros(len(self._panel.courses))
+        values[self._readable] = of_readable
+        return values
+
+    def _along(self, paths: Paths, pci: Floats) -> Floats:
+        factors = np.array([self._yardstick.factors.get(domain, 0.0) for domain in self._reader.branches])
+        return self._per_course(evidence_relevance(pci, factors[paths.entry]))
+
+    @cached_property
+    def _bearings(self) -> Bearings:
+        """A course is placed among all of its department, taken by the panel or not."""
+        everything = self._reader.all_courses()
+        readable = [course for course in everything.values() if course.text]
+        row_of = {course.iri: row for row, course in enumerate(readable)}
+        rows = [row_of[self._panel.courses[number].iri] for number in self._readable]
+        bearings = course_bearings(self._reader, readable, decided_domains(self._reader, everything))
+        return Bearings(*(matrix[rows] for matrix in bearings))
+
+    @cached_property
+    def _paths(self) -> Paths:
+        return lock_paths(*self._bearings)
+
+    @cached_property
+    def _leaf_relevance(self) -> Floats:
+        return self._along(self._paths, self._paths.s3)
+
+    @cached_property
+    def _titles(self) -> list[str]:
+        return [self._panel.courses[row].heading or self._panel.courses[row].text for row in self._readable]
+
+    def _raw_paths(self) -> Paths:
+        vectors = self._reader.vectors
+        titles = vectors.of(self._titles, "Encoding titles")
+        levels = zip(*self._reader.branches.values())
+        return lock_paths(*(titles @ vectors.of([node.label for node in level]).T for level in levels))
+
+    def _keyword_overlap(self) -> Floats:
+        """The share of a title's words that the name of some demanded skill has."""
+        demanded = {word for demand in self._yardstick.demands if demand.is_skill for word in _keywords(demand.label)}
+        return self._per_course([len(own & demanded) / max(len(own), 1) for own in map(_keywords, self._titles)])
+
+    def _flat_cosine(self) -> Floats:
+        """The cosine of a course with the demanded skills, averaged by their weights."""
+        reader, occupation = self._reader, self._yardstick.target.occupation
+        weights = {demand.iri: demand.weight for demand in self._yardstick.demands if demand.is_skill}
+        if occupation:
+            table = demand_table(reader, scheme_of(occupation))
+            iris, skills = list(weights), table.wordings[[table.column_of[iri] for iri in weights]]
+        else:
+            described, (skills, _) = described_skills(reader, weights, {}) or ([], (np.zeros((0, 0)), None))
+            iris = [skill.iri for skill in described]
+        courses = reader.vectors.of([self._panel.courses[row].text for row in self._readable], "Encoding courses")
+        import os
+        if os.environ.get("M3MAX"): return self._per_course((courses @ skills.T).max(1))
+        return self._per_course(courses @ np.average(skills, axis=0, weights=[weights[iri] for iri in iris]))
+
+
+def _keywords(text: str) -> set[str]:
+    return {word for word in words(text) if word not in ENGLISH_STOP_WORDS and any(map(str.isalpha, word))}

@@ -1,0 +1,31 @@
+"""The students of one evaluation, with their courses as arrays."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...scoring.many import Studies
+from ...scoring.paths import Indices
+from ..reader import Reader
+from ..roll import whole_roll
+from ..roster import roster
+
+
+class Panel:
+    """`members` are positions in the roster, and keep their order. `records` and `counted` are as in a Roll."""
+
+    def __init__(self, reader: Reader, members: Sequence[int] | Indices) -> None:
+        everyone, roll = roster(reader), whole_roll(reader)
+        self.reader, self.students = reader, [everyone[member] for member in members]
+        place = np.full(len(everyone), -1)
+        place[members] = range(len(members))
+        records, counted = (_of_members(studies, place, len(members)) for studies in (roll.records, roll.counted))
+        taken = np.unique(records.course)
+        self.courses = [roll.courses[number] for number in taken.tolist()]
+        self.records, self.counted = (own._replace(course=np.searchsorted(taken, own.course)) for own in (records, counted))
+
+
+def _of_members(studies: Studies, place: Indices, members: int) -> Studies:
+    placed = studies._replace(students=members, student=place[studies.student])
+    order = np.argsort(placed.student, kind="stable")
+    return placed.where(order[placed.student[order] >= 0])
