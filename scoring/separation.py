@@ -9,8 +9,7 @@ import numpy as np
 from scipy import stats
 
 from .paths import Floats
-
-TIED_WITHIN_DIGITS = 12
+from .ties import TIED_WITHIN_DIGITS
 
 
 def comparable(scores: Floats) -> Floats:

@@ -14,16 +14,13 @@ from ..scoring import fit
 from ..scoring.paths import Floats
 from ..store.terms import Iri
 from .course import Course, Level
+from .service_courses import AUDIENCE
 from .standing import COUNTED, ZERO_CREDIT, Standing
 from .yardstick import Yardstick
 
 PAST_THE_BASICS = 3
 SEQUEL = re.compile(r"(.*\d)([A-E])")
 LATER_PART = re.compile(r"\s(?:II|III|IV|[B-E2-4])(?::|$)")
-AUDIENCE = re.compile(
-    r"\bfor (?:[\w-]+ ){0,3}(?:arts|\w+ists|\w+ians|engineers|teachers|nurses|\w*majors|(?:life|social) sciences?)\b",
-    re.I,
-)
 
 
 class Offers:

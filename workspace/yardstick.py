@@ -11,6 +11,7 @@ from ..embeddings.glossary import Skill
 from ..errors import InputError
 from ..scoring import fit
 from ..scoring.competency import Competency, competency, evidence_relevance, group_profile
+from ..scoring.ties import SHARE_STEP
 from ..scoring.tuning import USUAL_FIT, FitTuning
 from ..store.terms import Iri
 from .course import Course
@@ -97,6 +98,13 @@ class Yardstick:
     @cached_property
     def factors(self) -> dict[str, float]:
         return importance_factors(self.reader, self.target)
+
+    @cached_property
+    def shifted_weight(self) -> np.ndarray:
+        """With a step more on what weighs most: an occupation's subject, or else the skills."""
+        subject = np.array([demand.iri.startswith(SUBJECT_MATTER) for demand in self.demands])
+        chosen = subject if subject.any() else np.array([demand.is_skill for demand in self.demands])
+        return fit.rebalanced(self.weight, chosen, 1 + SHARE_STEP)
 
     def links(self, courses: Collection[Course]) -> list[Link]:
         """These courses' supports for the target's skills, with their grounds."""
