@@ -1,6 +1,6 @@
 """The scores of many students at once. Each student's figures are those that they would get alone, to the last bit."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,8 +8,10 @@ import numpy as np
 from .competency import competencies, evidence_relevance
 from .fit import Coverage, Supports, cover
 from .paths import Floats, Indices
+from .ties import swing_terms
 
 STUDENTS_AT_ONCE = 500
+SWING_DIGITS = 6
 
 
 class Studies(NamedTuple):
@@ -34,12 +36,16 @@ class Studies(NamedTuple):
 
 
 class Measure(NamedTuple):
-    """A target over a list of courses. `supports` is in their order; `relevance` is each one's E, if that has a value."""
+    """A target over a list of courses. `supports` is in their order; `relevance` is each one's E, if that has a value.
+
+    `shifted_weight` is for the share swing, which is 0 without it.
+    """
 
     supports: Supports
     weight: Floats
     breadth: Floats
     relevance: Floats | None
+    shifted_weight: Floats | None = None
 
     @classmethod
     def of(cls, supports: Supports, weight: Floats, breadth: Floats, pci: Floats, factor: Floats | None) -> "Measure":
@@ -55,6 +61,8 @@ class Scores(NamedTuple):
     ntacs: Floats
     rcv: Floats
     gcs: Floats
+    share_swing: Floats
+    support_swing: Floats
 
 
 def cover_all(measure: Measure, studies: Studies) -> Coverage:
@@ -74,17 +82,27 @@ def cover_all(measure: Measure, studies: Studies) -> Coverage:
 
 def fits_and_contributions(measure: Measure, studies: Studies) -> tuple[Floats, Floats]:
     """Each student's fit, and each row's contribution to it."""
-    fits, contributions = [], []
+    (fits,), contributions = _summed(measure, studies, lambda coverage: [coverage.contribution])
+    return fits, contributions
+
+
+def _summed(measure: Measure, studies: Studies, terms: Callable[[Coverage], Sequence[Floats]]) -> tuple[Floats, Floats]:
+    """A row for each kind of term, with its sum for each student; and each study's contribution."""
+    sums, contributions = [], []
     for part in studies.in_parts():
         coverage = cover_all(measure, part)
-        fits.append(np.bincount(part.student[coverage.course], coverage.contribution, part.students).astype(float))
+        student = part.student[coverage.course]
+        sums.append([np.bincount(student, own, part.students) for own in terms(coverage)])
         contributions.append(coverage.by_course(len(part.student)))
-    return np.concatenate(fits), np.concatenate(contributions)
+    return np.concatenate(sums, axis=1).astype(float), np.concatenate(contributions)
 
 
 def assess_all(measure: Measure, records: Studies, counted: Studies, projected: Studies) -> tuple[Scores, Floats]:
     """The scores, and the contribution of each counted row. Only students with a course in progress are `projected`."""
-    fit, contributions = fits_and_contributions(measure, counted)
+    shifted = measure.weight if measure.shifted_weight is None else measure.shifted_weight
+    (fit, *swings), contributions = _summed(
+        measure, counted, lambda coverage: [coverage.contribution, *swing_terms(coverage, measure.weight, shifted)]
+    )
     in_progress = np.bincount(projected.student, minlength=projected.students) > 0
     projected_fit = np.where(in_progress, fits_and_contributions(measure, projected)[0], np.nan)
     if measure.relevance is None:
@@ -92,4 +110,4 @@ def assess_all(measure: Measure, records: Studies, counted: Studies, projected: 
     else:
         relevance = measure.relevance[records.course]
         paper = competencies(records.student, records.students, records.points, records.credits, relevance)
-    return Scores(fit, projected_fit, *paper), contributions
+    return Scores(fit, projected_fit, *paper, *np.round(swings, SWING_DIGITS)), contributions

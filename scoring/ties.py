@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .fit import Coverage
-from .paths import Floats, Indices
+from .paths import Floats
 
 SHARE_STEP = 0.25
 SUPPORT_STEP = 0.1  # about what 0.05 on its thresholds does to a support
@@ -18,12 +18,12 @@ TIED_WITHIN_DIGITS = 12
 STEPS = np.array(list(product((0, -1, 1), repeat=2)))
 
 
-class Places(NamedTuple):
-    """Per student. `tied` is the first rank of those who stand level with them, and 0 for one who stands alone."""
+class Place(NamedTuple):
+    """`tied_rank` is the first rank of those who stand level with the student, if anyone does."""
 
-    best: Indices
-    worst: Indices
-    tied: Indices
+    best_rank: int | None = None
+    worst_rank: int | None = None
+    tied_rank: int | None = None
 
 
 def swing_terms(coverage: Coverage, weight: Floats, shifted: Floats) -> tuple[Floats, Floats]:
@@ -36,23 +36,28 @@ def swing_terms(coverage: Coverage, weight: Floats, shifted: Floats) -> tuple[Fl
     return by_share, coverage.contribution * SUPPORT_STEP / np.where(unsure, coverage.strength, np.inf)
 
 
-def places(fit: Floats, share_swing: Floats, support_swing: Floats) -> Places:
-    """Under either step of either setting, or of both. Equal fits span all of their places."""
-    varied = (fit + STEPS[:, :1] * share_swing + STEPS[:, 1:] * support_swing).round(TIED_WITHIN_DIGITS)
-    rising, order = np.sort(varied), np.lexsort((support_swing, share_swing, -fit))
-    above = [len(fit) - np.searchsorted(own, fits, "right") for own, fits in zip(rising, varied)]
-    at_least = [len(fit) - np.searchsorted(own, fits, "left") for own, fits in zip(rising, varied)]
-    tied = np.zeros(len(fit), np.intp)
-    tied[order] = _level_with_first(varied.T[order].tolist())
-    return Places(np.min(above, axis=0) + 1, np.max(at_least, axis=0), tied)
+def places(fit: Floats, share_swing: Floats, support_swing: Floats) -> list[Place]:
+    """Per student, under either step of either setting, or of both. Equal fits span all of their places."""
+    if np.isnan(share_swing).any():
+        return [Place()] * len(fit)
+    order = np.lexsort((support_swing, share_swing, -fit))
+    varied = (fit + STEPS[:, :1] * share_swing + STEPS[:, 1:] * support_swing)[:, order].round(TIED_WITHIN_DIGITS)
+    at_most, below = (
+        np.array([np.searchsorted(rising, fits, side) for rising, fits in zip(np.sort(varied), varied)])
+        for side in ("right", "left")
+    )
+    best, worst = len(fit) - at_most.max(axis=0) + 1, len(fit) - below.min(axis=0)
+    ranked = list(map(Place, best.tolist(), worst.tolist(), _ties(best.tolist())))
+    return [ranked[place] for place in np.argsort(order).tolist()]
 
 
-def _level_with_first(ranked: list[list[float]]) -> Indices:
-    """A tie goes on while each next student reaches its first under some setting, so it is no chain of neighbours."""
-    tied, first = np.zeros(len(ranked), np.intp), 0
-    for place, fits in enumerate(ranked[1:], 1):
-        if any(map(float.__ge__, fits, ranked[first])):
-            tied[first] = tied[place] = first + 1
+def _ties(best: list[int]) -> list[int | None]:
+    """From the best ranks, in the order of fit. A tie goes on while each next student can take its first rank."""
+    tied: list[int | None] = [None] * len(best)
+    first = 1
+    for rank, own_best in enumerate(best[1:], 2):
+        if own_best <= first:
+            tied[first - 1] = tied[rank - 1] = first
         else:
-            first = place
+            first = rank
     return tied

@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+import numpy as np
+
 from ..errors import InputError
 from ..scoring.competency import figures
+from ..scoring.ties import Place, places
 from ..store.terms import Iri
 from .answer import Answer
 from .listing import source_notes
@@ -34,6 +37,9 @@ class Scored(NamedTuple):
     text_share: float | None
     stage: int
     institution: str
+    best_rank: int | None
+    worst_rank: int | None
+    tied_rank: int | None
     iri: Iri
 
 
@@ -43,9 +49,16 @@ def scored_students(reader: Reader, target: Target) -> list[Scored]:
 
 
 def _stored(reader: Reader, target: Target) -> Iterator[Scored]:
-    for _, iri, identifier, programme, *texts, stage, institution in reader.view.select("ranking", target=target.iri):
+    rows = reader.view.select("ranking", target=target.iri)
+    moves = places(
+        *(
+            np.array([figure(getattr(row, name)) for row in rows], dtype=float)
+            for name in ("fit", "shareSwing", "supportSwing")
+        )
+    )
+    for (_, iri, identifier, programme, *texts, stage, institution, _, _), place in zip(rows, moves):
         yield Scored._make(
-            (identifier, programme, *map(figure, texts), int(stage), reader.institutions[institution], Iri(iri))
+            (identifier, programme, *map(figure, texts), int(stage), reader.institutions[institution], *place, Iri(iri))
         )
 
 
@@ -64,10 +77,10 @@ def computed_scores(yardstick: Yardstick) -> list[Scored]:
     return [
         Scored(
             *(who.identifier, who.programme, fit, ntacs, tacs, rcv, gcs, who.relvol, who.gpa, projected),
-            *(who.credits, who.text_share, who.stage, who.institution, who.iri),
+            *(who.credits, who.text_share, who.stage, who.institution, *place, who.iri),
         )
-        for who, fit, (projected, tacs, ntacs, rcv, gcs) in zip(
-            roster(reader), scores.fit.tolist(), zip(*map(figures, scores[1:]))
+        for who, fit, (projected, tacs, ntacs, rcv, gcs), place in zip(
+            roster(reader), scores.fit.tolist(), zip(*map(figures, scores[1:-2])), places(scores.fit, *scores[-2:])
         )
     ]
 
@@ -90,7 +103,10 @@ def as_answer(ranked: Iterable[tuple[int, Scored]], notes: Iterable[str] = ()) -
 
 
 def in_order(scored: Iterable[Scored], by: str) -> list[Scored]:
-    """A student with no value for the score comes last; equal scores go by id."""
+    """A student with no value for the score comes last; equal scores go by id. Only ranks by fit have a range."""
+    if by != "fit":
+        no_place = Place()._asdict()
+        scored = (row._replace(**no_place) for row in scored)
     return sorted(
         scored, key=lambda row: (getattr(row, by) is None, -(getattr(row, by) or 0), row.student, row.institution)
     )

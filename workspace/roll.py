@@ -48,7 +48,8 @@ class Roll:
     def measure(self, yardstick: Yardstick) -> Measure:
         factors = yardstick.factors
         factor = np.array([factors.get(course.domain, 0.0) for course in self.courses]) if factors else None
-        return Measure.of(yardstick.supports(self.courses), yardstick.weight, yardstick.breadth, self.pci, factor)
+        measure = Measure.of(yardstick.supports(self.courses), yardstick.weight, yardstick.breadth, self.pci, factor)
+        return measure._replace(shifted_weight=yardstick.shifted_weight)
 
     def scores(self, yardstick: Yardstick) -> Scores:
         return assess_all(self.measure(yardstick), self.records, self.counted, self.projected)[0]

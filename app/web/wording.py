@@ -15,6 +15,10 @@ from ...workspace.standing import COURSES_PER_STAGE, LAST_STAGE, REASONS
 MEANINGS = {
     "fit": ("Fit", "The share of what the job asks for that these courses cover, allowing for grades."),
     "projected": ("Projected", "Fit if every course in progress is passed with a B."),
+    "range": (
+        "Range",
+        "The best and worst rank if skills weighed a quarter more or less, and courses were read more or less strictly.",
+    ),
     "gpa": ("GPA", "The mean grade out of 4, weighted by credits. A retaken course counts once, at its best."),
     "ntacs": (
         "NTACS",

@@ -17,6 +17,7 @@ from ..course import Course
 from ..curating.decided import decided_domains
 from ..curating.statements import node_text, scored_texts
 from ..reader import Reader
+from ..service_courses import service_courses
 
 DECISION_WINS = 4.0
 CLOSE_MARGIN = 0.03
@@ -113,9 +114,11 @@ def place_courses(
         if not courses[iri].text
     }
     placed, lines = dict(courses), []
+    serving = service_courses({course: path.branch.domain.iri for course, path in paths.items()})
     for course, path in paths.items():
         s3, trust = (tuning.domain_to, 1.0) if course.iri in decided else (path.s3, course.basis.trust)
-        support = round(domain_support(s3, course.introductory, tuning) * trust, 3)
+        shallow = course.introductory or (course.identity in serving and course.iri not in decided)
+        support = round(domain_support(s3, shallow, tuning) * trust, 3)
         placed[course.iri] = course._replace(domain=path.branch.domain.iri, pci=path.pci, domain_support=support)
         lines += path.triples(course.iri) + describe(course.iri, domainSupport=support)
         if path.doubtful and course.iri not in decided:

@@ -13,6 +13,7 @@ from ..roll import Roll
 from ..standing import Standing
 
 STORED_CONTRIBUTIONS = 5
+SCORE_PROPERTIES = ("fit", "projectedFit", "tacs", "ntacs", "rcv", "gcs", "shareSwing", "supportSwing")
 
 
 def standing_lines(standing: Standing, digest: str) -> list[str]:
@@ -54,7 +55,7 @@ class ScoreLines:
     def lines(self, target: Iri, measure: Measure, scores: Scores, contributions: Floats) -> list[str]:
         base, key = mint("score"), key_for(target)
         nodes = [Iri(f"{base}{student}/{key}") for student in self._keys]
-        columns = dict(zip(("fit", "projectedFit", "tacs", "ntacs", "rcv", "gcs"), map(figures, scores)))
+        columns = dict(zip(SCORE_PROPERTIES, map(figures, scores)))
         return [
             *describe_each(nodes, a=ct("Score"), scoreOf=self._students, scoreFor=target, **columns),
             *self._contribution_lines(nodes, key, contributions),

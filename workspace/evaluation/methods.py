@@ -74,7 +74,8 @@ class Methods:
         candidates = best_paths(*self._bearings, CANDIDATE_PATHS)
         averaged = np.mean([self._along(paths, paths.pci) for paths in candidates], axis=0)
         by_leaf, by_job = (
-            self._along(self._paths, self._paths.weighted_pci(*levels)) for levels in ((0.25, 0.25, 0.5), (0.5, 0.25, 0.25))
+            self._along(self._paths, self._paths.weighted_pci(*levels))
+            for levels in ((0.25, 0.25, 0.5), (0.5, 0.25, 0.25))
         )
         return [
             Method("SA1", "No grades (RCV)", self._score(RCV, self._relevance)),
@@ -94,7 +95,9 @@ class Methods:
             found.append(Method(f"PCI, {category.label}", category.label, self._mean(self._per_course(paths.pci))))
         return found
 
-    def _score(self, row: int, relevance: Floats, *, needs_factor: bool = True, by_credits: bool = True) -> Floats | None:
+    def _score(
+        self, row: int, relevance: Floats, *, needs_factor: bool = True, by_credits: bool = True
+    ) -> Floats | None:
         if needs_factor and not self._yardstick.factors:
             return None
         records = self._panel.records
@@ -159,7 +162,9 @@ class Methods:
             iris = [skill.iri for skill in described]
         courses = reader.vectors.of([self._panel.courses[row].text for row in self._readable], "Encoding courses")
         import os
-        if os.environ.get("M3MAX"): return self._per_course((courses @ skills.T).max(1))
+
+        if os.environ.get("M3MAX"):
+            return self._per_course((courses @ skills.T).max(1))
         return self._per_course(courses @ np.average(skills, axis=0, weights=[weights[iri] for iri in iris]))
 
 

@@ -22,7 +22,9 @@ class Panel:
         records, counted = (_of_members(studies, place, len(members)) for studies in (roll.records, roll.counted))
         taken = np.unique(records.course)
         self.courses = [roll.courses[number] for number in taken.tolist()]
-        self.records, self.counted = (own._replace(course=np.searchsorted(taken, own.course)) for own in (records, counted))
+        self.records, self.counted = (
+            own._replace(course=np.searchsorted(taken, own.course)) for own in (records, counted)
+        )
 
 
 def _of_members(studies: Studies, place: Indices, members: int) -> Studies:

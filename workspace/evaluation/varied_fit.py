@@ -66,6 +66,10 @@ def _weight(yardstick: Yardstick, variation: Variation) -> Floats:
     is_skill, weight = ~is_domain & ~is_subject, yardstick.weight
     if variation.even_skills and is_skill.any():
         weight = np.where(is_skill, weight[is_skill].mean(), weight)
-    for chosen, factor in ((is_skill, variation.skills), (is_subject, variation.subject), (is_domain, variation.domains)):
+    for chosen, factor in (
+        (is_skill, variation.skills),
+        (is_subject, variation.subject),
+        (is_domain, variation.domains),
+    ):
         weight = weight if factor == 1 else rebalanced(weight, chosen, factor)
     return weight
