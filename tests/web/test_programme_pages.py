@@ -63,6 +63,7 @@ def test_a_proposal_leaves_no_trace_and_a_mistake_keeps_the_form(visitor, api):
     before = stored_files(api)
     page = visitor.page(f"{SWAP}&description=<b>Pipelines</b>+on+Kafka")
     assert {"Spark", "SQL"} <= {row["Demand"] for row in rows(card(page, "What moves"))}
+    assert len(rows(card(visitor.follow(page, "Try it for every"), "The effect"))) == len(api.targets())
     assert stored_files(api) == before
     page = visitor.page(f"{SWAP}&description=Pipelines&add=CS+999", 400)
     assert 'called "CS 999"' in text(page.select_one(".problem"))

@@ -1,5 +1,6 @@
 """One state of the graph as a curriculum planner asks about it. What is costly is worked out once."""
 
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -66,6 +67,15 @@ class Planner:
         if not self.reader.standard_credits:
             raise NotFoundError("There is no course yet. Load some with: competrace load --courses FILE")
         return list(self.reader.standard_credits)
+
+    def warming_steps(self, yardsticks: Sequence[Yardstick]) -> Iterator[object]:
+        """Works out the heat map and what is untaught, and readies the other views, a step at a time."""
+        for yardstick in yardsticks:
+            yield [self.spread(cohort, yardstick) for cohort in self.cohorts.programmes]
+        for institution in self.reader.standard_credits:
+            yield self.untaught(institution, tuple(yardsticks))
+        for yardstick in yardsticks:
+            yield self._measure(whole_roll(self.reader), yardstick)
 
     def _read_taken(self, *cohorts: Cohort) -> Taken:
         members = np.concatenate([self.cohorts.members(cohort) for cohort in cohorts])

@@ -125,8 +125,10 @@ def what_if() -> ResponseReturnValue:
         change = read_change(planner.reader, cohorts[0].institution, add, drop, proposals, grade)
     except CompetraceError as error:
         return render_template("programmes_what_if.html", **form, problem=str(error)), 400
-    others = scope.yardsticks([]).values() if len(cohorts) == 1 else ()
-    yardsticks = list(dict.fromkeys([yardstick, *others]))
+    others = [other for other in scope.yardsticks([]).values() if other is not yardstick]
+    # Reading a proposal against a target's skills is the slow part, so further targets wait to be asked for.
+    widened = request.args.get("jobs") == "all" or (len(cohorts) == 1 and not proposals)
+    yardsticks = [yardstick, *(others if widened else ())]
     if layout := wanted_file():
         return as_file(tables.what_if(planner, cohorts, yardsticks, change), layout, "what if")
     rows = tables.tried(planner, cohorts, yardsticks, change)
@@ -135,6 +137,7 @@ def what_if() -> ResponseReturnValue:
         **form,
         change=change,
         grade=grade,
+        can_widen=others and not widened,
         branches=planner.reader.branches,
         notes=side_effects(planner.reader, change),
         rows=page_of_rows([row for row in rows if row.effect.touched], ROWS_PER_PAGE),
