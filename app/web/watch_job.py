@@ -12,9 +12,8 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
+from ...store.workers import worker_command
 from ...workspace.api import Workspace
-
-WORKER = "import sys; from competrace.app.web.watch_job import work; work(*sys.argv[1:])"
 
 
 class Watch:
@@ -28,7 +27,7 @@ class Watch:
         self._worker: subprocess.Popen[bytes] | None = None
 
     def start(self, workspace: Path) -> None:
-        command = [sys.executable, "-P", "-c", WORKER, workspace, *self.files]
+        command = worker_command(work, workspace, *self.files)
         self._worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         Thread(target=self._listen, args=(self._worker.stdout,), daemon=True).start()
 
