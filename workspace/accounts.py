@@ -1,13 +1,13 @@
 """Who may use a served workspace. Accounts live in a file beside the graph, never in it."""
 
 import json
-import os
 import re
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError, NotFoundError
 from ..store.generations import Generations
+from ..store.whole_files import replacing
 
 ROLES = ("reader", "curator")
 SHORTEST_PASSWORD = 8
@@ -60,9 +60,5 @@ class Accounts:
         return account if compared and check_password_hash(compared.password_hash, password) else None
 
     def _save(self, accounts: dict[str, Account]) -> None:
-        pending = self._file.with_suffix(".new")
-        with os.fdopen(os.open(pending, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w", encoding="utf-8") as file:
-            json.dump([account._asdict() for account in accounts.values()], file, indent=1)
-            file.flush()
-            os.fsync(file.fileno())
-        pending.replace(self._file)
+        with replacing(self._file, permissions=0o600) as file:
+            file.write(json.dumps([account._asdict() for account in accounts.values()], indent=1).encode())

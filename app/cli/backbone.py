@@ -9,7 +9,7 @@ import click
 from ...errors import InputError
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
-from .options import in_workspace, lists
+from .options import format_option, in_workspace, lists
 from .output import show, table
 
 HEADINGS = {
@@ -85,9 +85,7 @@ def use(workspace: Workspace, name: str, glossary: bool) -> None:
 
 @backbone.command()
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
-@click.option(
-    "--format", "layout", type=click.Choice(["table", "csv", "json"]), default="table", help="Default: table."
-)
+@format_option
 @click.option("--top", type=click.IntRange(min=0), metavar="N", help="Show the first N rows of each kind; 0 shows all.")
 @in_workspace
 def diff(workspace: Workspace, files: tuple[str, ...], layout: str, top: int | None) -> None:

@@ -9,7 +9,7 @@ from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from .asking import Asked, asks_models
 from .backbone import backbone
-from .options import in_workspace, lists
+from .options import format_option, in_workspace, lists
 from .output import TABLE_ROWS, show
 from .signing import only_one, reviewer_option, signed, tell
 
@@ -42,9 +42,7 @@ def induce(workspace: Workspace, asked: Asked, **options: Any) -> Answer:
 @click.option("--define", "definition", metavar="TEXT", help="Accept a proposed group with this definition.")
 @signed
 @click.option("--all", "everything", is_flag=True, help="List the settled items too.")
-@click.option(
-    "--format", "layout", type=click.Choice(["table", "csv", "json"]), default="table", help="Default: table."
-)
+@format_option
 @click.option("--top", type=click.IntRange(min=0), metavar="N", help="Show the first N items; 0 shows all.")
 @in_workspace
 def review(

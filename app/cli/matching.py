@@ -11,7 +11,7 @@ import click
 from ...loaders.lines import lines_in, read_lines
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
-from .options import Command, in_workspace
+from .options import Command, format_option, in_workspace
 from .output import show
 
 
@@ -38,9 +38,7 @@ def matches(name: str, top: int) -> Callable[[Callable[..., Answer]], Command]:
             metavar="N",
             help=f"Rows per text; 0 is all. Default: {top}.",
         )
-        @click.option(
-            "--format", "layout", type=click.Choice(["table", "csv", "json"]), default="table", help="Default: table."
-        )
+        @format_option
         @in_workspace
         @wraps(command)
         def run(workspace: Workspace, text: str | None, file: str | None, layout: str, **options: Any) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from ..vectors import unit
 from .cleaning import clean_title
 from .wording import Speller, Terms, stems
 
@@ -35,7 +36,7 @@ class Occupation(NamedTuple):
 
 
 def unit32(vectors: np.ndarray) -> Floats:
-    return (vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)).astype(np.float32, copy=False)
+    return unit(vectors).astype(np.float32, copy=False)
 
 
 def lay_out(occupations: Sequence[Occupation], encode: Encode, prose: Sequence[str] = ()) -> Arrays:

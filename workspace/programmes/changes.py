@@ -19,11 +19,11 @@ from ..derive.curriculum import catalogued_course
 from ..derive.levels import Numbering, stated_level
 from ..derive.placement import place_courses
 from ..lookup import not_found
+from ..ontology.wording import some_of
 from ..reader import Reader
 
 MAX_COURSES = 20
 MAX_CHARACTERS = 4000
-NAMED_SEQUELS = 6
 
 
 class Proposal(NamedTuple):
@@ -134,10 +134,7 @@ def side_effects(reader: Reader, change: Change) -> list[str]:
     ]
     for course in change.dropped:
         if sequels := reader.once(_sequels, course.institution).get(course.identity):
-            more = f" and {len(sequels) - NAMED_SEQUELS} more" if len(sequels) > NAMED_SEQUELS else ""
-            notes.append(
-                f"{course.code} is among the prerequisites of {', '.join(sequels[:NAMED_SEQUELS])}{more}, which stay."
-            )
+            notes.append(f"{course.code} is among the prerequisites of {some_of(sequels)}, which stay.")
     return notes
 
 

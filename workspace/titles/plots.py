@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from ...embeddings.titles.pairs import BAND_EDGES, BANDS
-from ...embeddings.torch_encoder import INSTALL
 from ...errors import InputError
 
 COLOUR = "#0d6660"
@@ -20,10 +19,8 @@ def draw(
     compared: Sequence[str],
 ) -> list[str]:
     """Returns the names of the files."""
-    try:
-        from matplotlib.figure import Figure  # pyright: ignore[reportMissingImports]
-    except ImportError as error:
-        raise InputError(f"Plots need matplotlib.\n{INSTALL}") from error
+    from matplotlib.figure import Figure
+
     figures = {name: Figure((9, 4), layout="constrained") for name in ("scores.png", "tests.png", "errors.png")}
     labels = [variant.rpartition("/")[2] for variant in errors]
 
