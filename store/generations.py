@@ -19,6 +19,7 @@ from pyoxigraph import Store
 from ..errors import WorkspaceError
 from .draft import Draft
 from .foresight import Foresight
+from .rebuilding import rebuild
 from .view import View
 
 FORMAT = 1
@@ -39,11 +40,15 @@ class Snapshot(View):
 
 
 class Generations:
+    """Three switches shape the next commits. With `starts_empty`, a draft is no clone. With `rebuilds`, it is copied
+    into a new store before it is published. `kept` is the number of states that are left to `undo`.
+    """
+
     def __init__(self, root: Path) -> None:
         self.root = root
         self._folder = root / "generations"
         self.foresight: Foresight | None = None
-        self.starts_empty = False
+        self.starts_empty, self.rebuilds, self.kept = False, False, KEPT_GENERATIONS
 
     def lineage(self) -> list[str]:
         try:
@@ -105,16 +110,27 @@ class Generations:
             yield draft
             draft.settle()
             draft.store.flush()
+            if self.rebuilds:
+                rebuild(draft.store, folder / "rebuilt")
         finally:
             draft.close()
         if publish and draft.touched:
+            if self.rebuilds:
+                shutil.rmtree(folder / "store")
+                (folder / "rebuilt").rename(folder / "store")
             for path in [*(folder / "store").iterdir(), folder / "store", folder, self._folder]:
                 _sync(path)
-            self._publish([*lineage, folder.name][-KEPT_GENERATIONS:])
+            self._publish([*lineage, folder.name][-self.kept :])
 
     def step_back(self) -> None:
         """Make the generation before the current one current. Call while `writing`."""
         self._publish(self.lineage()[:-1])
+
+    def leftovers(self) -> list[Path]:
+        """Prunes, and returns the generations that no `undo` can reach and that are still on disk."""
+        with self.writing():
+            self._prune()
+            return sorted(folder for folder in self._folder.glob("g-*") if folder.name not in self.lineage())
 
     def _publish(self, lineage: list[str]) -> None:
         pending = self.root / "CURRENT.new"

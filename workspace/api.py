@@ -1,6 +1,6 @@
 """The Python API, which the commands call."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace as with_fields
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from .curating.api import Curation
     from .decomposing.api import Decomposition
     from .evaluation.api import Evaluation
+    from .keeping.forgetting import Remains
     from .loading import LoadReport
     from .ontology.api import Ontology
     from .programmes.api import Programmes
@@ -235,13 +236,32 @@ class Workspace(Folder):
             self._opened = None
         return latest
 
+    def forget(
+        self, student: str, *, absent: bool = False, confirm: Callable[[str], object] = lambda who: None
+    ) -> "Remains":
+        """Remove every trace of a student, for good, and keep them out of later loads. `confirm` may raise to stop it."""
+        from .keeping.forgetting import forget, name_of, whom
+
+        found = whom(self.reader(), student, absent)
+        confirm(name_of(self.reader(), found))
+        self._opened = None
+        return forget(self, found)
+
+    def lift(self, student: str) -> None:
+        """Let a forgotten student be loaded again."""
+        from .keeping.forgetting import lift
+
+        lift(self, student)
+
     def status(self) -> Answer:
+        from .keeping.forgotten import count_forgotten
         from .taxonomies.stored_parts import release_rows
 
         reader = self.reader()
         settings = reader.settings
         rows = [("workspace", str(self.folder)), ("commits", len(self.history()))]
         rows += [(kind, int(count)) for kind, count in reader.view.select("counts")]
+        rows += [("forgotten students", count)] if (count := count_forgotten(reader.view)) else []
         rows += [("encoder", reader.vectors.model), ("backbone", settings.backbone), ("glossary", settings.glossary)]
         rows += release_rows(reader.view)
         rows += [

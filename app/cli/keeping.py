@@ -73,6 +73,30 @@ def undo(workspace: Workspace) -> None:
 
 
 @click.command()
+@click.argument("student")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+@click.option("--absent", is_flag=True, help="Accept an id that is not loaded now.")
+@click.option("--lift", is_flag=True, help="Let a forgotten student be loaded again.")
+@in_workspace
+def forget(workspace: Workspace, student: str, yes: bool, absent: bool, lift: bool) -> None:
+    """Remove every trace of STUDENT, for good, and keep them out of later loads."""
+    if lift:
+        workspace.lift(student)
+        click.echo("The next load that has this student will store them.")
+        return
+
+    def confirm(who: str) -> None:
+        if not yes:
+            loss = "It cannot be undone, nor can any earlier commit, and waiting uploads are deleted"
+            click.confirm(f"Forget student {who}? {loss}", abort=True, err=True)
+
+    remains = workspace.forget(student, absent=absent, confirm=confirm)
+    click.echo("Forgotten. Later loads will leave this student out. Backups and earlier exports still hold them.")
+    for note in remains.notes:
+        click.echo(note)
+
+
+@click.command()
 @click.argument("target")
 @on_cluster
 @in_workspace
@@ -114,4 +138,4 @@ def query(workspace: Workspace, sparql: str | None, seconds: float, megabytes: i
     return workspace.query(sparql, seconds, megabytes)
 
 
-COMMANDS = [status, history, validate, score, undo, follow, export, query]
+COMMANDS = [status, history, validate, score, undo, forget, follow, export, query]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import closing
 
 from pyoxigraph import NamedNode, Quad, Store
 
@@ -15,6 +16,8 @@ from ..derive.pipeline import Changes
 from ..merging import Tally
 from ..settings import Settings
 from ..taxonomies.stored_parts import stored_parts
+from .erasing import erase
+from .forgotten import forgotten_among, note_left_out
 from .graphs import ADDED, graph_names, is_stewards, is_wording
 from .surveying import Survey
 from .wording import WORDING, managed_lines, register, slot, undefined, wording_graph_of
@@ -30,6 +33,7 @@ READ_OF_OWN_NODES = {
     *(PREFIXES["schema"] + name for name in ("courseCode", "description")),
 }
 Graphs = dict[str, set[str]]
+Placed = dict[str, tuple[str, str]]
 
 
 def _is_competraces_to_say(quad: Quad) -> bool:
@@ -42,13 +46,25 @@ def _is_competraces_to_say(quad: Quad) -> bool:
     )
 
 
+def _stewards_triples(view: View) -> Placed:
+    return {slot(line): (line, graph) for graph in filter(is_stewards, graph_names(view)) for line in view.lines(graph)}
+
+
+def _by_graph(placed: Placed) -> Graphs:
+    graphs = defaultdict(set)
+    for line, graph in placed.values():
+        graphs[graph].add(line)
+    return graphs
+
+
 class Additions:
     """With `replace`, all that was added before goes."""
 
     def __init__(self, surveys: Sequence[Survey], replace: bool) -> None:
         self._replace = replace
         self.files = [survey.report for survey in surveys]
-        self._given: dict[str, tuple[str, str]] = {}
+        self._students = {student for survey in surveys for student in survey.students}
+        self._given: Placed = {}
         for survey in surveys:
             self._given |= self._by_slot(survey)
 
@@ -79,9 +95,9 @@ class Additions:
         register(draft, changed, [file.file for file in self.files])
 
     @staticmethod
-    def _by_slot(survey: Survey) -> dict[str, tuple[str, str]]:
+    def _by_slot(survey: Survey) -> Placed:
         """Each triple as the store spells it, with its graph."""
-        store, found = Store(), dict[str, tuple[str, str]]()
+        store, found = Store(), Placed()
         store.bulk_extend(survey.own)
         survey.own.clear()
         for quad in store:
@@ -101,11 +117,22 @@ class Additions:
         survey.report.loaded, survey.report.merged = len(found), survey.triples - len(found)
         return found
 
+    def _withhold(self, view: View, tally: Tally) -> None:
+        """Erasing from a scratch copy leaves just what `forget` would have left."""
+        if not (students := forgotten_among(view, self._students)):
+            return
+        with closing(Draft(Store(), "", False)) as scratch:
+            for graph, lines in _by_graph(self._given).items():
+                scratch.change(graph, [], lines)
+            erase(scratch, students)
+            kept = _stewards_triples(scratch)
+        note_left_out(tally, "Triples", len(self._given) - len(kept), students)
+        self._given = kept
+
     def _plan(self, view: View, tally: Tally) -> tuple[Graphs, Graphs]:
         """The steward's graphs, before and after."""
-        stored = {
-            slot(line): (line, graph) for graph in filter(is_stewards, graph_names(view)) for line in view.lines(graph)
-        }
+        self._withhold(view, tally)
+        stored = _stewards_triples(view)
         managed = {slot(line): line for line in managed_lines(view, (line for line, _ in self._given.values()))}
         after, outranked = {} if self._replace else dict(stored), 0
         for key, (line, graph) in self._given.items():
@@ -121,8 +148,4 @@ class Additions:
             tally.count(KIND, "removed", stored[key][0][:200])
         if outranked:
             tally.note(f"Labels and definitions left out, as the publisher gives its own: {outranked:,}.")
-        old, new = defaultdict(set), defaultdict(set)
-        for graphs, side in ((old, stored), (new, after)):
-            for line, graph in side.values():
-                graphs[graph].add(line)
-        return old, new
+        return _by_graph(stored), _by_graph(after)

@@ -1,10 +1,13 @@
-"""Whose each graph is."""
+"""Whose each graph is, and whom a quad is about."""
+
+from pyoxigraph import NamedNode, Quad
 
 from ...loaders.taxonomies.schemes import SCHEMES
-from ...store.terms import PREFIXES
+from ...store.terms import PREFIXES, Iri, mint
 from ...store.view import View
 
 ADDED = "added"
+STUDENTS = mint("student")
 
 
 def graph_names(view: View) -> list[str]:
@@ -23,3 +26,8 @@ def is_wording(graph: str) -> bool:
 
 def is_stewards(graph: str) -> bool:
     return graph in ("", ADDED) or ":" in graph or is_wording(graph)
+
+
+def students_in(quad: Quad) -> list[Iri]:
+    nodes = (term.value for term in (quad.subject, quad.object) if type(term) is NamedNode)
+    return [Iri(node) for node in nodes if node.startswith(STUDENTS)]

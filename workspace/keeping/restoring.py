@@ -16,7 +16,10 @@ from ..loading import LoadReport
 from ..ontology.documents import PARTS, Documents
 from ..ontology.installing import install
 from ..settings import Settings
+from ..sources import stored_transcripts
 from ..titles.models import folder_of, models
+from . import forgotten
+from .erasing import erase
 from .surveying import Survey
 
 NOT_COPIED = ("settings", "vocabulary", "backbone", "glossary", "standing", "scores", "publication")
@@ -30,6 +33,8 @@ OUTSIDE_THE_GRAPH = (
 class Restoration:
     def __init__(self, workspace: Folder, survey: Survey, encoder: Location | None, replace: bool) -> None:
         self._workspace, self._survey, self._replace = workspace, survey, replace
+        self._anew = Folder(workspace.folder, workspace.progress)
+        self._anew.generations.starts_empty = True
         self.report = LoadReport([survey.report])
         store = Store()
         store.extend(survey.settings)
@@ -51,9 +56,7 @@ class Restoration:
         self.report.tally.counts["triples", "added"] = self._survey.triples
         if dry_run:
             return self.report
-        anew = Folder(self._workspace.folder, self._workspace.progress)
-        anew.generations.starts_empty = True
-        self.report.generation = anew.commit(
+        self.report.generation = self._anew.commit(
             lambda: "load: restored from an export",
             adjust=lambda settings: with_fields(settings, encoder=self._settings.encoder),
             edit=self._write,
@@ -77,7 +80,18 @@ class Restoration:
         if any(documents.name_in_use(part) not in documents.names(part) for part in PARTS):
             raise self._survey.file.refusal("is an export that lacks its edited ontology", "Export again.")
         install(draft, documents, PARTS, changes)
+        if self._workspace.generations.current():
+            self._keep_forgetting(draft, self._workspace.reader().view)
         return changes
+
+    def _keep_forgetting(self, draft: Draft, before: View) -> None:
+        """An export may be older than a `forget`."""
+        draft.replace(forgotten.GRAPH, [*draft.lines(forgotten.GRAPH), *before.lines(forgotten.GRAPH)])
+        if students := forgotten.forgotten_among(before, self._survey.students):
+            rows = sum(len(transcript.attempts) for transcript in stored_transcripts(draft, students).values())
+            forgotten.note_left_out(self.report.tally, "Attempts", rows, students)
+            erase(draft, students)
+            self._anew.generations.rebuilds = True
 
     def _copy(self, draft: Draft) -> None:
         pending, size, total = defaultdict[str, list[str]](list), 0, self._survey.triples

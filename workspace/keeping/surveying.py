@@ -10,8 +10,9 @@ from ...loaders.rdf import RdfFile, graph_name
 from ...loaders.report import FileReport
 from ...loaders.sheets import MAX_CELL_CHARACTERS, MAX_MEGABYTES
 from ...store.generations import FORMAT
+from ...store.terms import Iri
 from .exporting import FORMAT_VERSION, LAST
-from .graphs import ADDED, is_stewards
+from .graphs import ADDED, is_stewards, students_in
 
 MAX_OWN_TRIPLES = 1_000_000
 
@@ -23,12 +24,14 @@ class Survey:
         self.file = file = RdfFile(path)
         self.own: list[Quad] = []
         self.settings: list[Quad] = []
+        self.students: set[Iri] = set()
         self.triples = self._characters = 0
         managed = ""
         for quad in file.quads():
             self.triples += 1
             file.require_plain(quad)
             graph = graph_name(quad)
+            self.students.update(students_in(quad))
             if quad.predicate == FORMAT_VERSION:
                 self._require_known_format(quad)
             if graph == "settings" and len(self.settings) < MAX_OWN_TRIPLES:

@@ -1,0 +1,163 @@
+import shutil
+
+import pytest
+from click.testing import CliRunner
+from commands import refusal, run
+from competrace import Workspace
+from competrace.app.cli import main
+from competrace.embeddings.vector_cache import VectorCache
+from competrace.errors import WorkspaceError
+from competrace.store.terms import PREFIXES, mint
+from competrace.workspace.keeping import forgetting
+from competrace.workspace.published import record_servers
+from contents import counts, exported, exported_store, fits, quads, select
+from small_college import TRANSCRIPT_HEADER, TRANSCRIPTS, files, write
+from traces import traces
+
+ID, THESIS, NAME = "Zq7731042", "Falconry among the Hittites", "Philippa Quarrington"
+HERS = f"""\
+{ID},Egyptology by Design,2023 Fall,CS 101,Programming in Python,3,A
+{ID},Egyptology by Design,2024 Fall,IND 499,{THESIS},3,B
+"""
+SECRETS = (ID, "Hittites", "Egyptology by Design", NAME)
+HER = mint("student", "default", ID.upper())
+OWN = f"""
+<urn:x:person> <{PREFIXES["owl"]}sameAs> <{HER}> ; <urn:x:name> "{NAME}" .
+<urn:x:club> <urn:x:member> <{HER}>, <{mint("student", "default", "S1")}> ; <urn:x:note> "Led by {ID.lower()}."@en .
+<urn:x:card/{ID}> <urn:x:holder> "{NAME}" .
+<urn:x:files/{ID}> {{ <urn:x:club> <urn:x:room> 12 }}
+"""
+
+
+@pytest.fixture(scope="module")
+def before_folder(college_folder, tmp_path_factory):
+    """She is in the graph, in older states, in other people's text and in the files beside the graph."""
+    folder = tmp_path_factory.mktemp("before")
+    workspace = Workspace(shutil.copytree(college_folder, folder / "workspace"))
+    hers = write(folder / f"transcript_{ID}.csv", f"{TRANSCRIPT_HEADER}{HERS}{ID},too,short\n")
+    own, report = write(folder / "own.trig", OWN), workspace.folder / "refused.csv"
+    commented = workspace.ontology.export() + f'\n<urn:x:b> <{PREFIXES["rdfs"]}comment> """For\n{ID}""" .'.encode()
+    backbone = write(folder / "backbone.ttl", commented.decode())
+    run(workspace, "load", "--transcripts", hers, "--rdf", own, "--ontology", backbone, "--skip-bad-rows", report)
+    signed = ("--reviewer", "Ann", "--reason", f"As {ID}'s work shows")
+    run(workspace, "decisions", "support", "CS 101", "tableau", "--confirm", *signed)
+    workspace.rank("P2")
+    for name in ("uploads/0a/file/grades.csv", "journal/augmentation/m/answer.json"):
+        (workspace.folder / name).parent.mkdir(parents=True)
+        write(workspace.folder / name, HERS)
+    record_servers(workspace.folder, ["https://graph.example/store"])
+    return workspace.folder
+
+
+@pytest.fixture(scope="module")
+def after(before_folder, tmp_path_factory):
+    """Read it only."""
+    workspace = Workspace(shutil.copytree(before_folder, tmp_path_factory.mktemp("after") / "workspace"))
+    workspace.said = run(workspace, "forget", ID.lower(), "--yes").stdout
+    return workspace
+
+
+@pytest.fixture
+def forgotten(after, tmp_path):
+    return Workspace(shutil.copytree(after.folder, tmp_path / "forgotten"))
+
+
+def test_no_trace_is_left_in_any_file(before_folder, after):
+    places = {name.partition("/")[0] for name in traces(before_folder, ID)}
+    assert places == {"generations", "uploads", "journal", "refused.csv"}
+    assert traces(after.folder, *SECRETS) == []
+    assert not list(after.folder.glob("cache/roll/*")) and list(before_folder.glob("cache/roll/*"))
+    assert "A copy is on https://graph.example/store." in after.said
+
+
+def test_the_vector_of_a_title_that_only_she_had_goes(before_folder, after):
+    (text,) = (
+        course.text for course in Workspace(before_folder).reader().all_courses().values() if THESIS in course.text
+    )
+    (kept,) = before_folder.glob("vectors/*.sqlite")
+    vector = VectorCache(kept).read([text])[text][:64]
+    assert vector in kept.read_bytes()
+    assert vector not in (after.folder / "vectors" / kept.name).read_bytes()
+
+
+def test_all_else_stays(before_folder, after):
+    before = Workspace(before_folder)
+    assert fits(after) == {student: fit for student, fit in fits(before).items() if student != ID}
+    assert after.curation.decisions()[0]["justification"] == "As FORGOTTEN's work shows"
+    assert [row["change"] for row in after.history()] == [
+        "forget: one student",
+        *(r["change"] for r in before.history()),
+    ]
+    club = select(exported_store(after), "SELECT ?value { <urn:x:club> ?property ?value }")
+    assert sorted(club) == [("12",), ("Led by FORGOTTEN.",), (mint("student", "default", "S1"),)]
+    assert b"For\\nFORGOTTEN" in after.ontology.export()
+
+
+def test_it_cannot_be_undone_and_leaves_a_sound_graph(forgotten):
+    assert "`forget`" in refusal(forgotten, "undo")
+    assert forgotten.validate() == []
+    assert not forgotten.score()
+
+
+def test_no_load_brings_her_back_until_it_is_lifted(before_folder, forgotten, tmp_path):
+    nightly, before = files(tmp_path, transcripts=TRANSCRIPTS + HERS.lower())["transcripts"], quads(forgotten)
+    for options in ((), ("--replace",), ("--dry-run",)):
+        said = run(forgotten, "load", "--transcripts", nightly, *options).stdout
+        assert "8 rows of transcripts: 6 loaded, 0 merged, 0 refused, 2 left out" in said
+        assert ID.lower() not in said.lower()
+    forgotten.load(rdf=write(tmp_path / "own.trig", OWN))
+    assert quads(forgotten) == before
+
+    older = write(tmp_path / "older.nq", exported(Workspace(before_folder)).decode())
+    assert "Attempts left out: 2" in run(forgotten, "load", "--rdf", older, "--replace").stdout
+    assert quads(forgotten) == before
+    assert traces(forgotten.folder, *SECRETS) == []
+
+    run(forgotten, "forget", ID, "--lift")
+    assert "not on the list" in refusal(forgotten, "forget", ID, "--lift")
+    assert forgotten.load(transcripts=nightly).tally.counts["students", "added"] == 1
+
+
+def test_an_export_carries_the_list(after, workspace, tmp_path):
+    workspace.load(rdf=write(tmp_path / "backup.nq", exported(after).decode()))
+    assert counts(workspace)["forgotten students"] == 1
+    assert not workspace.load(**files(tmp_path, transcripts=TRANSCRIPTS + HERS)).committed
+
+
+def test_it_asks_first_and_names_whom(college):
+    asked = CliRunner().invoke(main, ["forget", "s1", "--workspace", str(college.folder)], input="n\n")
+    assert (asked.exit_code, "Forget student S1?" in asked.stderr) == (1, True)
+    assert 'Did you mean "S1"' in refusal(college, "forget", "S11", "--yes")
+    assert counts(college)["commits"] == 1
+
+
+def test_one_who_was_removed_earlier_is_still_in_the_stores_files(college, tmp_path):
+    college.load(**files(tmp_path, transcripts=TRANSCRIPTS + HERS))
+    college.load(**files(tmp_path, transcripts=TRANSCRIPTS), replace=True)
+    assert b"Hittites" not in exported(college)
+    assert traces(college.folder / "generations" / college.generations.current(), THESIS)
+    assert "add --absent" in refusal(college, "forget", ID, "--yes")
+    mine = write(college.folder / "notes.txt", f"Ring {ID}")
+    assert college.forget(ID, absent=True).files == [mine]
+    assert traces(college.folder, *SECRETS) == ["notes.txt"]
+
+
+def test_a_short_id_takes_nothing_else_with_it(college, tmp_path):
+    rows = "institution,student_id,course_code,grade\ndefault,3,3,A\ndefault,S1,3,B\nOther,3,CS 101,A\n"
+    college.load(**files(tmp_path, transcripts=rows))
+    history, courses = college.history(), college.courses()
+    assert "several institutions" in refusal(college, "forget", "3", "--yes")
+    college.forget("default/3")
+    assert (college.history()[1:], college.courses()) == (history, courses)
+    assert [row["student"] for row in college.rank("nurse") if "3" in row["student"]] == ["3", "S3"]
+
+
+def test_a_reader_of_an_earlier_state_is_waited_for_and_then_named(college, monkeypatch):
+    monkeypatch.setattr(forgetting, "READER_WAIT_SECONDS", 0.3)
+    snapshot = college.generations.open()
+    with pytest.raises(WorkspaceError, match=f"{snapshot.generation}.\nStop the server"):
+        college.forget("S2")
+    assert (dict(snapshot.select("counts"))["students"], counts(college)["students"]) == ("3", 2)
+    snapshot.close()
+    college.forget("S2")
+    assert traces(college.folder, "student/default/S2") == []

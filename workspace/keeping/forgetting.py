@@ -1,0 +1,127 @@
+"""The forget use case. Each step can be done again, so a second `forget` finishes one that was cut short."""
+
+import gc
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from ...errors import NotFoundError, WorkspaceError
+from ...loaders.transcripts import student_iri
+from ...store.draft import Draft
+from ...store.terms import Iri
+from ..derive.pipeline import Changes
+from ..folder import Folder
+from ..lookup import find_student, possible_students
+from ..published import published_servers
+from ..reader import Reader
+from .erasing import StudentId, erase, is_mentioned, still_naming
+from .forgotten import add_to_list, forgotten_among, take_off_list
+from .sweeping import drop_vectors, sweep
+
+READER_WAIT_SECONDS = 40
+POLL_SECONDS = 0.2
+
+
+class Remains(NamedTuple):
+    """What `forget` cannot reach: copies on servers, the user's own files, and by graph the same word in other records."""
+
+    servers: list[str]
+    files: list[Path]
+    graphs: dict[str, int]
+
+    @property
+    def notes(self) -> list[str]:
+        return [
+            *(f"A copy is on {url}. Run `competrace publish {url}` to remove them there too." for url in self.servers),
+            *(f"{path} names them, and is not competrace's to change. Delete or edit it." for path in self.files),
+            *(
+                f"Their id is also a word in {graph} (triples: {count:,}). If it means them, correct that file, "
+                "load it, and forget them again."
+                for graph, count in self.graphs.items()
+            ),
+        ]
+
+
+def whom(reader: Reader, name: str, absent: bool = False) -> Iri:
+    """A stored student, or one of whom something is left, or who is forgotten already; with `absent`, anyone."""
+    possible = possible_students(reader, name)
+    known = {student for student in possible if is_mentioned(reader.view, student)}
+    found = known or forgotten_among(reader.view, possible) or (_most_exact(possible) if absent else ())
+    if len(found) == 1:
+        return next(iter(found))
+    if found:
+        raise NotFoundError(f'"{name}" could be at several institutions. Say which, as in "INSTITUTION/{name}".')
+    try:
+        return find_student(reader, name).transcript.student
+    except NotFoundError as error:
+        raise NotFoundError(
+            f"{error}\nTo forget one who was removed earlier, or is not loaded yet, add --absent."
+        ) from None
+
+
+def _most_exact(possible: list[Iri]) -> set[Iri]:
+    """A name that starts with an institution's is read as INSTITUTION/ID."""
+    shortest = min((len(StudentId(student).text) for student in possible), default=0)
+    return {student for student in possible if len(StudentId(student).text) == shortest}
+
+
+def name_of(reader: Reader, student: Iri) -> str:
+    identifier = StudentId(student).text
+    label = next(label for label in reader.institutions.values() if student_iri(label, identifier) == student)
+    return f"{identifier} of {label}" if len(reader.institutions) > 1 else identifier
+
+
+def forget(workspace: Folder, student: Iri) -> Remains:
+    """The caller must hold no reader."""
+    root = workspace.folder
+    servers = published_servers(root)
+
+    def edit(draft: Draft) -> Changes:
+        drop_vectors(Reader(draft, root), student)
+        take_off_list(draft, student)
+        add_to_list(draft, student)
+        return erase(draft, [student])
+
+    own = Folder(root, workspace.progress)
+    own.generations.rebuilds, own.generations.kept = True, 1
+    own.commit(lambda: "forget: one student", edit=edit)
+    held = _outwait_readers(own)
+    try:
+        files = sweep(root, student)
+    except OSError as error:
+        raise WorkspaceError(
+            f"They are out of the graph, but a file could not be cleared: {error}.\nMend that, and forget them again."
+        ) from error
+    remains = Remains(servers, files, still_naming(own.reader().view, student))
+    if held:
+        problem = (
+            f"They are out of the graph, but an earlier state that has them could not be deleted: {held[0]}.\n"
+            "Stop the server, notebook or export that still reads it, and forget them again."
+        )
+        raise WorkspaceError("\n".join([problem, *remains.notes]))
+    return remains
+
+
+def lift(workspace: Folder, name: str) -> None:
+    reader = workspace.reader()
+    students = forgotten_among(reader.view, possible_students(reader, name))
+    if not students:
+        raise NotFoundError(f'"{name}" is not on the list of forgotten students.')
+    student = whom(reader, name) if len(students) > 1 else students.pop()
+
+    def edit(draft: Draft) -> Changes:
+        take_off_list(draft, student)
+        return Changes()
+
+    workspace.commit(lambda: "forget: lifted for one student", edit=edit)
+
+
+def _outwait_readers(workspace: Folder) -> list[Path]:
+    """A server lets go within seconds, and a query at its time limit. Deleting under a reader could hang it."""
+    deadline = time.monotonic() + READER_WAIT_SECONDS
+    while (held := workspace.generations.leftovers()) and time.monotonic() < deadline:
+        workspace.progress("Waiting for readers of earlier states", 0, 1)
+        gc.collect()
+        time.sleep(POLL_SECONDS)
+    workspace.progress("Waiting for readers of earlier states", 1, 1)
+    return held
