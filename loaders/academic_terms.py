@@ -1,6 +1,8 @@
 """Academic terms, however they are written."""
 
 import re
+from contextlib import suppress
+from datetime import datetime
 from functools import lru_cache
 
 SEASONS = {"w": 1, "wi": 1, "s": 2, "sp": 2, "su": 3, "f": 4, "fa": 4, "au": 4}
@@ -8,12 +10,23 @@ AUTUMN = 4
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 SEASON_OF_MONTH = (1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 4)
 FILLERS = ("semester", "sem", "term", "quarter", "qtr", "session", "trimester")
+DATES = ("%d.%m.%Y", "%m/%d/%Y", "%d/%m/%Y", "%d-%m-%Y", "%d %b %Y", "%d-%b-%Y", "%b %d, %Y", "%d %B %Y", "%B %d, %Y")
 SPAN = re.compile(r"\b([0-9]{4})\s*[-/–]\s*(?:[0-9]{2})?([0-9]{2})\b")
+
+
+def _day(term: str) -> tuple[int, ...] | None:
+    """A whole date, as year, month and day. With slashes, the month comes first if it can."""
+    for layout in DATES:
+        with suppress(ValueError):
+            return datetime.strptime(term, layout).timetuple()[:3]
+    return None
 
 
 @lru_cache(maxsize=4096)
 def term_order(term: str) -> tuple[tuple[int, ...], str]:
     """Sorts terms in time. "Fall 2023", "FA23" and "Fall 2023-24" are equal, and "Spring 2023-24" is in 2024."""
+    if day := _day(term):
+        return day, ""
     span = SPAN.search(term)
     spans_years = span is not None and (int(span[1]) + 1) % 100 == int(span[2])
     plain = SPAN.sub(r"\1", term) if spans_years else term

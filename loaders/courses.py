@@ -67,6 +67,8 @@ def read_credits(cell: str, field: str = "credits") -> float | None:
     """A range, such as "3 OR 4 hours.", gives its lowest value above zero."""
     if cell.casefold() in NOTHING or cell.casefold().startswith("var"):
         return None
+    if (plain := number(cell)) is not None and plain <= MAX_CREDITS:
+        return plain
     if found := CREDITS.fullmatch(cell):
         amounts = [number(amount) for amount in found.groups() if amount]
         credits = next((amount for amount in amounts if amount), 0.0)

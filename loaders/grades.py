@@ -1,12 +1,14 @@
 """Grades as registrars write them, turned into an outcome and points out of 4."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
+from .columns import header_key
 from .report import CellError
 from .sheets import SourceFile
 
@@ -56,7 +58,13 @@ NUMERIC: dict[str, tuple[float, float, Callable[[float], float]]] = {
     "french": (0, 20, lambda mark: min(4, 2 + (mark - 10) / 3) if mark >= 10 else 0),
     "german": (1, 5, lambda mark: 5 - mark if mark <= 4 else 0),
 }
+NUMBER = re.compile(r"(?:[0-9]{1,4}(?:[.,][0-9]*)?|[.,][0-9]+)(?:E[-+]0[0-3])?", re.IGNORECASE)
 SCALES = ("letter", "ects", *NUMERIC)
+OWN_HEADERS = (("grade", "mark", "letter"), ("points", "gradepoints", "gpa", "meaning", "value"))
+OWN_TABLE = (
+    "Nothing was loaded.\nGive each grade once, with points from 0 to 4 or one of: "
+    "pass, fail, withdrawn, incomplete, audit, in progress."
+)
 NAME_THE_SCALE = (
     "Name the scale with --grade-scale: 4.0, percent, french (out of 20), german (1 to 5), ects, "
     "or a file of your own with a grade and its points on each row."
@@ -64,8 +72,9 @@ NAME_THE_SCALE = (
 
 
 def number(text: str) -> float | None:
-    """A plain decimal, with a point or a comma."""
-    return float(text.replace(",", ".")) if re.fullmatch(r"[0-9]{1,4}([.,][0-9]*)?|[.,][0-9]+", text) else None
+    """A decimal, with a point or a comma, and perhaps a spreadsheet's exponent."""
+    text = unicodedata.normalize("NFKC", text)
+    return float(text.replace(",", ".")) if NUMBER.fullmatch(text) else None
 
 
 def _label(text: str) -> str:
@@ -111,22 +120,42 @@ class GradeScale:
         return _with_points(label, points(mark))
 
 
+def _meaning(label: str, text: str) -> Grade | None:
+    points = number(text)
+    if points is not None and points <= 4:
+        return _with_points(label, points)
+    return Grade(label, OUTCOME_OF[text.upper()], None) if text and text.upper() in OUTCOME_OF else None
+
+
 def _own_table(path: Path) -> dict[str, Grade]:
-    """Rows of a grade and its points from 0 to 4, or a word such as pass or withdrawn; a header row is optional."""
+    """Rows of a grade and its points from 0 to 4, or a word such as pass or withdrawn, under a header or none."""
     readings = (
         [cells for _, cells in sheet.rows(strict=False) if any(cells)] for sheet in SourceFile(path).readings()[0]
     )
-    rows = max(readings, key=lambda rows: sum(len(cells) == 2 for cells in rows))
-    table = {}
-    for index, (text, meaning, *_) in enumerate([*cells, ""] for cells in rows):
-        label, points = _label(text), number(meaning)
-        if points is not None and points <= 4:
-            table[label] = _with_points(label, points)
-        elif meaning and meaning.upper() in OUTCOME_OF:
-            table[label] = Grade(label, OUTCOME_OF[meaning.upper()], None)
-        elif index or points is not None:
-            raise InputError(
-                f'{path.name}: the grade "{text}" is given as "{meaning}". Nothing was loaded.\n'
-                "Give points from 0 to 4, or one of: pass, fail, withdrawn, incomplete, audit, in progress."
-            )
+    rows = max(readings, key=lambda rows: sum(len(cells) == 2 for cells in rows) + _meanings(rows))
+    start, grade_at, meaning_at = _layout(rows)
+    table: dict[str, Grade] = {}
+    for cells in rows[start:]:
+        text, meaning = (cells[at] if at < len(cells) else "" for at in (grade_at, meaning_at))
+        grade = _meaning(_label(text), meaning)
+        if not text or grade is None or table.setdefault(grade.label, grade) != grade:
+            again = "again, " if text and grade else ""
+            raise InputError(f'{path.name}: the grade "{text}" is given {again}as "{meaning}". {OWN_TABLE}')
+    if not table:
+        raise InputError(f"{path.name} lists no grade. {OWN_TABLE}")
     return table
+
+
+def _meanings(rows: list[list[str]]) -> int:
+    return sum(any(_meaning("", cell) for cell in cells[1:]) for cells in rows)
+
+
+def _layout(rows: list[list[str]]) -> tuple[int, int, int]:
+    """The first row of grades, and the columns of the grade and of its meaning."""
+    for index, cells in enumerate(rows):
+        keys = list(map(header_key, cells))
+        found = [next((keys.index(key) for key in usual if key in keys), None) for usual in OWN_HEADERS]
+        if found[0] is not None and found[1] is not None:
+            return index + 1, found[0], found[1]
+    is_row = (len(cells) > 1 and (number(cells[1]) is not None or _meaning("", cells[1])) for cells in rows)
+    return next((index for index, found in enumerate(is_row) if found), len(rows)), 0, 1

@@ -13,7 +13,7 @@ def read_lines(path: Path) -> list[str]:
     """The lines that are not blank, as they were written. Of a workbook, the rows of its first sheet."""
     source = SourceFile(path)
     sheet = source.readings()[0][0]
-    if isinstance(sheet, DelimitedText):
+    if type(sheet) is DelimitedText:
         return lines_in(sheet.text, source.name)
     if not isinstance(sheet, Worksheet):
         raise InputError(f"{source.name} is JSON.\nSave it as plain text, with one text per line.")

@@ -11,8 +11,8 @@ from . import json_records
 from .ad_text import ad_text, ad_title
 from .columns import Schema
 from .courses import NOTHING, plain_text
+from .limits import MAX_CELL_CHARACTERS
 from .report import CellError, FileReport
-from .sheets import MAX_CELL_CHARACTERS
 from .skill_lists import is_prose, read_skills
 from .table import PART_BREAK, ReadOptions, Row, read_table
 from .transcripts import digest

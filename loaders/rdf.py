@@ -3,9 +3,7 @@
 import codecs
 import gzip
 import hashlib
-import io
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,9 +14,8 @@ from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, RdfFormat, Trip
 from ..errors import InputError
 from ..store.terms import PREFIXES
 from .owl.syntaxes import MAX_MEGABYTES as MAX_DOCUMENT_MEGABYTES
-from .sheets import MAX_MEGABYTES, clean
+from .sheets import GZIP, blocks_of, file_name
 
-MAX_EXPANSION = 200
 OPENING_BYTES = 65536
 COMMENTS = re.compile(rb"(?:\s|#[^\n]*)*+")
 OPENINGS = {
@@ -39,7 +36,7 @@ class RdfFile:
     """Its syntax is told from its content, as an export may be saved under any name."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.name = path, clean(path.name.encode(errors="replace").decode())
+        self.path, self.name = path, file_name(path)
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a file. Nothing was loaded.\nSave it as one, and name that.")
         self.sha256, self._size = self._measure()
@@ -80,24 +77,17 @@ class RdfFile:
             raise self.refusal(f"has a triple as a value of {quad.predicate}", "Use RDF 1.1.")
 
     def _measure(self) -> tuple[str, int]:
+        """This also shows that the whole file can be read."""
         digest, size = hashlib.sha256(), 0
-        with self._opened() as stream:
-            most = max(MAX_MEGABYTES * 2**20, MAX_EXPANSION * self.path.stat().st_size)
-            while block := stream.read(2**20):
-                digest.update(block)
-                if (size := size + len(block)) > most:
-                    raise self.refusal(f"unpacks to more than {MAX_EXPANSION} times its size", "Check what it holds.")
+        for block in blocks_of(self.path, self.name):
+            digest.update(block)
+            size += len(block)
         return digest.hexdigest(), size
 
     @contextmanager
     def _opened(self) -> Iterator[IO[bytes]]:
-        try:
-            with self.path.open("rb") as file:
-                is_packed = cast(io.BufferedReader, file).peek(2).startswith(b"\x1f\x8b")
-                stream = cast(io.BufferedReader, gzip.open(file) if is_packed else file)  # noqa: SIM115
-                if stream.peek(3).startswith(codecs.BOM_UTF8):
-                    stream.read(3)
-                yield stream
-        except (OSError, EOFError, zlib.error) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise InputError(f"{self.path} cannot be read: {reason}. Nothing was loaded.") from error
+        with self.path.open("rb") as file:
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
+            if stream.peek(3).startswith(codecs.BOM_UTF8):
+                stream.read(3)
+            yield cast(IO[bytes], stream)

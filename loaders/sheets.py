@@ -1,41 +1,40 @@
 """A CSV, TSV, Excel or JSON file as rows of clean text."""
 
+import codecs
 import csv
 import gzip
 import hashlib
 import io
+import os
 import re
 import unicodedata
-import zipfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 from functools import cached_property, lru_cache
+from itertools import chain
 from pathlib import Path
 
 from ..errors import InputError
-from . import json_records
+from . import json_records, workbooks
+from .limits import MAX_LINE_CHARACTERS, MAX_ROWS, require_modest_expansion, require_size
 
-MAX_MEGABYTES = 512
-MAX_CELL_CHARACTERS = 100_000
+BLOCK = 2**18
+GZIP = b"\x1f\x8b"
 MAX_KEYS = 1000
 DELIMITERS = ",\t;|"
-WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+LINE_END = re.compile(r"\r\n|\r|\n")
 INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\uffff]"
 )
 Rows = Iterator[tuple[int, list[str]]]
 
 
-@lru_cache(maxsize=2**16, typed=True)
-def clean(cell: object) -> str:
-    if isinstance(cell, float) and cell.is_integer():
-        cell = int(cell)
-    if isinstance(cell, str) and cell.isascii() and cell.isprintable():
+@lru_cache(maxsize=2**16)
+def clean(cell: str) -> str:
+    if cell.isascii() and cell.isprintable():
         return " ".join(cell.split())
-    text = cell.isoformat()[:10] if isinstance(cell, date) else str(cell)
-    text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
+    text = unicodedata.normalize("NFC", INVISIBLE.sub("", cell))
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
@@ -48,8 +47,7 @@ class DelimitedText:
     delimiter: str
 
     def rows(self, *, strict: bool = True) -> Rows:
-        stream = io.StringIO(self.text, newline="")
-        reader = csv.reader(stream, delimiter=self.delimiter, strict=strict, skipinitialspace=True)
+        reader = csv.reader(self._lines(), delimiter=self.delimiter, strict=strict, skipinitialspace=True)
         number = 0
         try:
             for number, cells in enumerate(reader, 1):
@@ -60,14 +58,27 @@ class DelimitedText:
                 'Close the quote, and write a quote inside a quoted cell as "".'
             ) from error
 
+    def _lines(self) -> Iterator[str]:
+        return chain.from_iterable(io.StringIO(block, newline="") for block in self._blocks())
 
-@dataclass(frozen=True)
-class Worksheet:
-    name: str
-    cells: list[list[object]]
+    def _blocks(self) -> Iterator[str]:
+        """Of whole lines. A StringIO takes four bytes a character, so it is never given the whole text."""
+        start = 0
+        while start < len(self.text):
+            found = LINE_END.search(self.text, start + BLOCK, start + BLOCK + MAX_LINE_CHARACTERS)
+            end = found.end() if found else len(self.text)
+            if end - start > BLOCK + MAX_LINE_CHARACTERS:
+                line = len(LINE_END.findall(self.text, 0, start + BLOCK)) + 1
+                raise InputError(
+                    f"{self.name}, line {line}, is longer than {MAX_LINE_CHARACTERS:,} characters. Nothing was loaded.\n"
+                    "Shorten it, or check that this is the right file."
+                )
+            yield self.text[start:end]
+            start = end
 
-    def rows(self, *, strict: bool = True) -> Rows:
-        return ((number, [clean(cell) for cell in row]) for number, row in enumerate(self.cells, 1))
+
+class Worksheet(DelimitedText):
+    """A sheet of a workbook, which can be read in only one way."""
 
 
 class BrokenLine(list[str]):
@@ -93,58 +104,71 @@ class JsonRecords:
                 yield number, [clean(record.get(key, "")) for key in keys]
 
 
-Sheet = DelimitedText | Worksheet | JsonRecords
+Sheet = DelimitedText | JsonRecords
+
+
+def blocks_of(path: Path, name: str) -> Iterator[bytes]:
+    """A file's content, unpacked if it is gzipped."""
+    try:
+        with path.open("rb") as file:
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(GZIP) else file
+            size, packed = 0, path.stat().st_size if stream is not file and path.is_file() else None
+            while block := stream.read(BLOCK):
+                size += len(block)
+                require_modest_expansion(name, packed or size, size)
+                yield block
+    except (OSError, EOFError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"{path} cannot be read: {reason}. Nothing was loaded.") from error
+
+
+def file_name(path: Path) -> str:
+    return clean(path.name.encode(errors="replace").decode())
 
 
 class SourceFile:
+    """`encoding` is known once it has been read as text."""
+
+    encoding = "utf-8"
+
     def __init__(self, path: Path) -> None:
-        self.name = clean(path.name.encode(errors="replace").decode())
-        try:
-            with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as stream:
-                self._content = stream.read(MAX_MEGABYTES * 2**20 + 1)
-        except (OSError, EOFError, zlib.error) as error:
-            reason = getattr(error, "strerror", None) or error
-            raise InputError(f"{path} cannot be read: {reason}. Nothing was loaded.") from error
-        self._refuse_above_limit(len(self._content))
+        self.name, content = file_name(path), io.BytesIO()
+        require_size(self.name, path.stat().st_size if os.path.isfile(path) else 0)  # noqa: PTH113 (never raises)
+        for block in blocks_of(path, self.name):
+            content.write(block)
+            require_size(self.name, content.tell())
+        self._content = content.getvalue()
 
     @cached_property
     def sha256(self) -> str:
         return hashlib.sha256(self._content).hexdigest()
 
+    @property
+    def notes(self) -> list[str]:
+        if self.encoding.startswith(("utf", "ascii")):
+            return []
+        return [f"It is not UTF-8, and was read as {self.encoding}. If its accents look wrong, save it as CSV UTF-8."]
+
     def readings(self) -> list[list[Sheet]]:
         """Per sheet, the ways in which it might be read."""
-        if self._content.startswith(WORKBOOKS):
-            return [[sheet] for sheet in self._worksheets()]
-        from bs4.dammit import UnicodeDammit
-
-        text = UnicodeDammit(self._content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+        if self._content.startswith(workbooks.STARTS):
+            sheets = workbooks.read_sheets(self.name, self._content)
+            return [
+                [Worksheet(f'{self.name}, sheet "{name}"' if len(sheets) > 1 else self.name, text, ",")]
+                for name, text in sheets.items()
+            ]
+        text = self.decoded("windows-1252")
         if json_records.START.match(text) or (json_records.NAME.search(self.name) and text.strip()):
             return [[JsonRecords(self.name, json_records.numbered_records(self.name, text))]]
         return [[DelimitedText(self.name, text, delimiter) for delimiter in DELIMITERS]]
 
-    def _worksheets(self) -> list[Worksheet]:
-        from python_calamine import CalamineError, CalamineWorkbook
+    def decoded(self, legacy_encoding: str) -> str:
+        from bs4.dammit import UnicodeDammit
 
-        try:
-            if self._content.startswith(WORKBOOKS[0]):
-                parts = zipfile.ZipFile(io.BytesIO(self._content)).infolist()
-                self._refuse_above_limit(sum(part.file_size for part in parts))
-            book = CalamineWorkbook.from_filelike(io.BytesIO(self._content))
-            return [
-                Worksheet(
-                    f'{self.name}, sheet "{sheet}"' if len(book.sheet_names) > 1 else self.name,
-                    book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False),  # pyright: ignore[reportArgumentType]
-                )
-                for sheet in book.sheet_names
-            ]
-        except (CalamineError, zipfile.BadZipFile) as error:
-            raise InputError(
-                f"{self.name} is not a workbook that can be read ({error}). Nothing was loaded.\n"
-                "Save it as .xlsx or .csv, with no password."
-            ) from error
-
-    def _refuse_above_limit(self, size: int) -> None:
-        if size > MAX_MEGABYTES * 2**20:
-            raise InputError(
-                f"{self.name} holds more than {MAX_MEGABYTES} MB. Nothing was loaded.\nSplit it into parts."
-            )
+        if max(map(self._content.count, (b"\n", b"\r"))) > MAX_ROWS:
+            raise InputError(f"{self.name} has more than {MAX_ROWS:,} lines. Nothing was loaded.\nSplit it into parts.")
+        if self._content in (b"", codecs.BOM_UTF8):
+            return ""
+        found = UnicodeDammit(self._content, user_encodings=["utf-8", legacy_encoding])
+        self.encoding = found.original_encoding or self.encoding
+        return found.unicode_markup or ""

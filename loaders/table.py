@@ -1,5 +1,6 @@
 """Finds a file's header, and hands each row to a loader by field, accounting for every one."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -8,12 +9,17 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from .columns import Layout, Schema, header_key, in_words, recognise
+from .limits import MAX_CELL_CHARACTERS, MAX_COLUMNS
 from .report import CellError, FileReport, Refusal
-from .sheets import MAX_CELL_CHARACTERS, BrokenLine, Sheet, SourceFile
+from .sheets import BrokenLine, Sheet, SourceFile
 
 HEADER_SEARCH_ROWS = 30
 DEFAULT_INSTITUTION = "default"
+QUOTED = 1000
 PART_BREAK = "\x1e"
+NUMBERED = ("student_id", "posting_id", "term", "course_code")
+AS_A_FLOAT = re.compile(r"(?:[A-Za-z]+ )?[0-9]{3,}\.0|[0-9]+\.0")
+ROUNDED = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+", re.IGNORECASE)
 Row = dict[str, str]
 
 
@@ -54,8 +60,9 @@ def read_table(path: Path, schema: Schema, options: ReadOptions, take: Callable[
         if missing := schema.missing(header.layout):
             report.notes.append(f"{header.sheet.name} was not read: it has no column for {missing[0]}.")
         else:
-            _refuse_repeated_columns(header)
+            _require_sound(header)
             _read_rows(header, take, report)
+    report.notes += source.notes
     if not report.rows:
         raise InputError(f"{source.name} has a header but no rows. Nothing was loaded.")
     return report
@@ -83,7 +90,7 @@ def _by_field(header: Header, cells: list[str]) -> Row:
 
 def _best_header(readings: list[Sheet], schema: Schema, options: ReadOptions) -> Header | None:
     candidates = (
-        Header(sheet, number, cells, recognise(cells, schema, options.columns))
+        Header(sheet, number, cells, recognise(cells[:MAX_COLUMNS], schema, options.columns))
         for sheet in readings
         for number, cells in islice((row for row in sheet.rows(strict=False) if any(row[1])), HEADER_SEARCH_ROWS)
     )
@@ -100,7 +107,9 @@ def _missing_columns(header: Header, schema: Schema) -> InputError:
     )
 
 
-def _refuse_repeated_columns(header: Header) -> None:
+def _require_sound(header: Header) -> None:
+    if len(header.names) > MAX_COLUMNS:
+        raise InputError(f"{header.sheet.name} has more than {MAX_COLUMNS:,} columns. Nothing was loaded.")
     keys = [header_key(name) for name in header.names]
     for index in (index for columns in header.layout.values() for index in columns):
         if keys.count(keys[index]) > 1:
@@ -126,7 +135,9 @@ def _read_rows(header: Header, take: Callable[[Row], bool], report: FileReport) 
             column = header.names[min(len(cells), width - 1)]
             problem = f"has {len(cells)} cells where the header has {width}"
             remedy = "Give the row one cell per column, and put quotes around a cell that holds the separator."
-            report.refusals.append(Refusal(header.sheet.name, number, column, " | ".join(cells), problem, remedy))
+            report.refusals.append(
+                Refusal(header.sheet.name, number, column, " | ".join(cells)[:QUOTED], problem, remedy)
+            )
             continue
         row = _by_field(header, cells)
         try:
@@ -136,7 +147,7 @@ def _read_rows(header: Header, take: Callable[[Row], bool], report: FileReport) 
             else:
                 report.merged += 1
         except CellError as error:
-            column, value = header.name_of(error.field), row.get(error.field, "")
+            column, value = header.name_of(error.field), row.get(error.field, "")[:QUOTED]
             report.refusals.append(Refusal(header.sheet.name, number, column, value, error.problem, error.remedy))
 
 
@@ -164,3 +175,12 @@ def _prepare(row: Row) -> None:
             raise CellError(name, f"is longer than {MAX_CELL_CHARACTERS:,} characters", "Shorten the cell.")
         if "\n" in value and name not in ("skills", "job_text"):
             row[name] = value.replace("\n", " ")
+        if name in NUMBERED and (value.endswith(".0") or "+" in value):
+            row[name] = _as_written(name, row[name])
+
+
+def _as_written(name: str, value: str) -> str:
+    """A program that takes ids for numbers adds ".0" to them, or rounds the long ones."""
+    if ROUNDED.fullmatch(value):
+        raise CellError(name, "was rounded by a spreadsheet", "Export it again, with that column as text.")
+    return value.removesuffix(".0") if AS_A_FLOAT.fullmatch(value) else value

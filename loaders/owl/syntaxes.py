@@ -18,6 +18,7 @@ OTHER_SYNTAXES = {"Manchester syntax": r"Prefix:|Ontology:", "OBO": r"format-ver
 OWL_API_BANNER = re.compile(r"^#{65}\n# {4}(?:Annotation properties|Classes|Individuals)\n", re.MULTILINE)
 # The OWL API renames these when it saves OWL/XML, and in no other syntax.
 OLD_RULE_VARIABLES = r"""(?<=["<])urn:swrl#"""
+UNSAFE_ENTITY = re.compile(r"""<!ENTITY(?!\s+[\w.-]+\s+(?:"[^"&<]{0,200}"|'[^'&<]{0,200}')\s*>)""")
 PREAMBLE = re.compile(r"(?:\s|#[^\n]*|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*(?:\[.*?\])?\s*>)*+", re.DOTALL)
 
 
@@ -39,7 +40,7 @@ def text_of(content: bytes, name: str) -> str:
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise OntologyError(f"{name}, line {line}, is not UTF-8 text. {SAVE_AS}") from error
-    if re.search(r"""<!ENTITY(?!\s+[\w.-]+\s+(?:"[^"&<]{0,200}"|'[^'&<]{0,200}')\s*>)""", text):
+    if UNSAFE_ENTITY.search(text):
         raise OntologyError(f"{name} declares an XML entity that is not a plain namespace. {SAVE_AS}")
     return re.sub(r"\r\n?", "\n", text)
 

@@ -11,7 +11,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 
 from ...errors import InputError
-from ..sheets import MAX_MEGABYTES, SourceFile, clean
+from ..limits import MAX_MEGABYTES, require_modest_expansion
+from ..sheets import SourceFile, clean
 
 MAX_FILES = 2000
 COPY = re.compile(r"(?: - cop(?:y|ie)| cop(?:y|ie)(?: \d+)?)?(?: ?\(\d+\))?$", re.IGNORECASE)
@@ -35,9 +36,8 @@ class Member(SourceFile):
         return self._content
 
     def text(self, legacy_encoding: str) -> str:
-        from bs4.dammit import UnicodeDammit
-
-        return UnicodeDammit(self.open(), user_encodings=["utf-8", legacy_encoding]).unicode_markup or ""
+        self.open()
+        return self.decoded(legacy_encoding)
 
 
 @dataclass
@@ -103,11 +103,22 @@ def _zipped(path: Path, above: Sequence[str]) -> Archive:
         PurePosixPath(entry.filename.replace("\\", "/")): entry for entry in archive.infolist() if not entry.is_dir()
     }
     _refuse_above_limits(path.name, [entry.file_size for entry in entries.values()])
+    require_modest_expansion(path.name, path.stat().st_size, sum(entry.file_size for entry in entries.values()))
     members = [
-        Member(name.name, partial(archive.read, entry)) for name, entry in entries.items() if _is_content(name.parts)
+        Member(name.name, partial(_unzipped, archive, entry))
+        for name, entry in entries.items()
+        if _is_content(name.parts)
     ]
     folders = sorted({str(name.parent) for name in entries})
     return Archive(path.name, " ".join([path.name, *folders, *above]), members)
+
+
+def _unzipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
+    """No more than its stated size is unpacked, which `ZipFile.read` and other methods than deflate do not ensure."""
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise zipfile.BadZipFile("it is not packed with deflate. Unpack the archive, and name the folder")
+    with archive.open(entry) as member:
+        return member.read(entry.file_size + 1)
 
 
 def _refuse_above_limits(name: str, sizes: list[int]) -> None:

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
 from ...errors import InputError
-from ..sheets import MAX_MEGABYTES
+from ..limits import MAX_MEGABYTES
 from .releases import read_release
 from .schemes import SCHEMES
 

@@ -8,6 +8,7 @@ from pyoxigraph import BlankNode, Literal, RdfFormat, parse
 
 from ...errors import InputError
 from ...store.terms import PREFIXES, Iri, mint
+from ..owl.syntaxes import UNSAFE_ENTITY
 from ..report import FileReport
 from ..sheets import clean
 from .archives import Archive, Member
@@ -44,8 +45,11 @@ def read_occo(archives: Sequence[Archive]) -> Iterator[Part]:
 
 def _read(member: Member, part: Part, facts: Facts) -> None:
     content, blanks = member.open(), dict[BlankNode, Iri]()
-    if re.search(rb"<!ENTITY[^>]*&", content):
-        raise InputError(f"{member.name} nests XML entities, which could expand without limit. Nothing was loaded.")
+    if UNSAFE_ENTITY.search(content.decode("latin-1")):
+        raise InputError(
+            f"{member.name} nests XML entities, or has one that is no plain namespace. Nothing was loaded.\n"
+            "Use the file as its publisher ships it."
+        )
 
     def value(node: object) -> str:
         if isinstance(node, BlankNode):

@@ -7,8 +7,9 @@ from itertools import islice
 
 from ...errors import InputError
 from ..columns import header_key
+from ..limits import MAX_CELL_CHARACTERS
 from ..report import CellError, FileReport, Refusal
-from ..sheets import DELIMITERS, MAX_CELL_CHARACTERS, DelimitedText, Rows, Sheet, clean
+from ..sheets import DELIMITERS, DelimitedText, Rows, Sheet, clean
 from .archives import Member
 from .parts import Part
 
@@ -21,7 +22,7 @@ class Unquoted(DelimitedText):
     """O*NET's text edition, in which a quotation mark is text."""
 
     def rows(self, *, strict: bool = True) -> Rows:
-        lines = csv.reader(self.text.split("\n"), delimiter=self.delimiter, quoting=csv.QUOTE_NONE)
+        lines = csv.reader(self._lines(), delimiter=self.delimiter, quoting=csv.QUOTE_NONE)
         return ((number, list(map(clean, cells))) for number, cells in enumerate(lines, 1))
 
 
@@ -109,7 +110,7 @@ def _readings(member: Member, legacy_encoding: str) -> Iterator[Sheet]:
         return
     text = member.text(legacy_encoding)
     if member.suffix == ".txt" and not _is_quoted(text):
-        yield Unquoted(member.name, text.replace("\r\n", "\n").replace("\r", "\n"), "\t")
+        yield Unquoted(member.name, text, "\t")
     yield from (DelimitedText(member.name, text, delimiter) for delimiter in DELIMITERS)
 
 
