@@ -3,13 +3,13 @@
 import csv
 import io
 from collections import defaultdict, namedtuple
-from collections.abc import Iterable, Iterator
-from typing import IO, Any, cast
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, cast
 
-from pyoxigraph import NamedNode, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat, Store, serialize
+from pyoxigraph import NamedNode, QueryResultsFormat, QuerySolutions, QueryTriples, RdfFormat, Store
 
 from .named_queries import Bindings, bind
-from .terms import PREFIXES, Iri, graph_iri, local_name
+from .terms import Iri, graph_iri, local_name
 
 csv.field_size_limit(2**24)
 
@@ -40,14 +40,14 @@ class View:
 
     def select(self, name: str, /, within: str | None = None, **parameters: Bindings) -> list[Any]:
         """Rows as named tuples of text, with "" where a variable is unbound. `within` names one graph to ask."""
-        rows = _rows(self._run(bind(name, **parameters), within))
+        rows = self._table(name, within, parameters)
         row_type = namedtuple("row_type", next(rows), rename=True)  # pyright: ignore[reportUntypedNamedTuple]
         return [row_type._make(row or [""]) for row in rows]
 
     def records(self, graph: str, subjects: Iterable[Iri] | None = None) -> dict[Iri, Record]:
         """What a graph says of the given subjects, or of all, in the order of their IRIs."""
         found: dict[str, Record] = defaultdict(Record)
-        rows = _rows(self._run(bind("internal/records", subject=subjects), graph))
+        rows = self._table("internal/records", graph, {"subject": subjects})
         next(rows)
         for subject, predicate, value in rows:
             found[subject].setdefault(local_name(predicate), []).append(value)
@@ -60,20 +60,13 @@ class View:
     def lines(self, graph: str, subjects: Iterable[Iri] | None = None) -> list[str]:
         return lines_of(self.construct("internal/lines_about", graph, subject=subjects))
 
-    def export(self, output: IO[bytes], syntax: RdfFormat) -> None:
-        serialize(
-            self.store if syntax.supports_datasets else (quad.triple for quad in self.store),
-            output,
-            syntax,
-            prefixes=PREFIXES,
-        )
+    def _table(self, name: str, within: str | None, parameters: Mapping[str, Bindings]) -> Iterator[list[str]]:
+        """The variables' names, and then the rows."""
+        solutions = cast(QuerySolutions, self._run(bind(name, **parameters), within))
+        document = solutions.serialize(format=QueryResultsFormat.CSV) or b""
+        return csv.reader(io.TextIOWrapper(io.BytesIO(document), "utf-8", newline=""))
 
     def _run(self, text: str, graph: str | None = None) -> object:
         if graph:
             return self.store.query(text, default_graph=NamedNode(graph_iri(graph)))
         return self.store.query(text, use_default_graph_as_union=True)
-
-
-def _rows(solutions: object) -> Iterator[list[str]]:
-    document = cast(QuerySolutions, solutions).serialize(format=QueryResultsFormat.CSV) or b""
-    return csv.reader(io.TextIOWrapper(io.BytesIO(document), "utf-8", newline=""))

@@ -33,10 +33,11 @@ def as_rows(runner: QueryRunner | QueryPool, root: Path, text: str) -> Answer:
     document = json.loads(body)
     if "boolean" in document:
         return Answer("answer", [(document["boolean"],)])
-    names = document["head"]["vars"]
-    return Answer(
-        " ".join(names), ([_native(row.get(name)) for name in names] for row in document["results"]["bindings"])
-    )
+    return bindings_as_rows(document["head"]["vars"], document["results"]["bindings"])
+
+
+def bindings_as_rows(names: list[str], bindings: list[dict[str, Any]]) -> Answer:
+    return Answer(" ".join(names), ([_native(row.get(name)) for name in names] for row in bindings))
 
 
 def _native(term: dict[str, Any] | None) -> Any:

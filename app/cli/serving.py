@@ -43,6 +43,7 @@ port_option = click.option(
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Load this backbone or glossary now, and again each time that Protégé saves it.",
 )
+@click.option("--endpoint", metavar="URL", help="Show the copy that was published to this SPARQL server, read-only.")
 @in_workspace
 def serve(
     workspace: Workspace,
@@ -52,14 +53,17 @@ def serve(
     query_seconds: float,
     query_megabytes: int,
     watched: tuple[Path, ...],
+    endpoint: str | None,
 ) -> None:
     """Serve the pages at / and SPARQL at /sparql."""
     from ..web.server import run
     from ..web.site import Exposure
     from ..web.watch_job import Watch
 
+    if watched and endpoint is not None:
+        raise click.UsageError("--watch changes the workspace, and --endpoint only reads a copy. Give one of them.")
     watch = Watch(watched, _show_save) if watched else None
-    run(workspace, Exposure(host, public_url), port, Limits(query_seconds, query_megabytes), watch)
+    run(workspace, Exposure(host, public_url), port, Limits(query_seconds, query_megabytes), watch, endpoint)
 
 
 def _show_save(save: dict[str, Any]) -> None:

@@ -14,11 +14,12 @@ from flask import Flask, Response, make_response, render_template, request
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
-from ...errors import CompetraceError, InputError, NotFoundError, QueryLimitError
+from ...errors import CompetraceError, EndpointError, InputError, NotFoundError, QueryLimitError
 from ...store.limits import Limits
 from ...workspace.api import Workspace
 from . import addresses, guards, taxonomies, wording
 from .blueprints import BLUEPRINTS
+from .remote_site import RemoteSite
 from .site import Exposure, Site, is_loopback
 from .upload_job import Upload
 from .watch_job import Watch
@@ -26,11 +27,15 @@ from .watch_job import Watch
 THREADS = 48
 UPLOAD_MEGABYTES = 256
 WATCH_SECONDS = 1
+STATUSES = ((NotFoundError, 404), (QueryLimitError, 503), (EndpointError, 503))
 
 
-def create_app(workspace: Workspace, exposure: Exposure | None = None, limits: Limits | None = None) -> Flask:
-    exposure = exposure or Exposure()
-    site = Site(workspace, exposure, limits or Limits())
+def create_app(
+    workspace: Workspace, exposure: Exposure | None = None, limits: Limits | None = None, endpoint: str | None = None
+) -> Flask:
+    """With `endpoint`, it shows the copy on that SPARQL server, and the workspace holds only accounts and caches."""
+    exposure, limits = exposure or Exposure(), limits or Limits()
+    site = Site(workspace, exposure, limits) if endpoint is None else RemoteSite(workspace, exposure, limits, endpoint)
     public = urlsplit(exposure.public_url or "http://localhost")
     if public.scheme not in ("http", "https") or not public.hostname or public.path.strip("/"):
         raise InputError("--public-url is a scheme and a host with no path, as in https://advising.example.edu.")
@@ -55,6 +60,8 @@ def create_app(workspace: Workspace, exposure: Exposure | None = None, limits: L
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     for part in (addresses, wording, taxonomies, guards):
         part.install(app)
+    if isinstance(site, RemoteSite):
+        app.before_request(site.keep_read_only)
     for pages in BLUEPRINTS:
         app.register_blueprint(pages)
     app.register_error_handler(HTTPException, _refusal)
@@ -66,7 +73,7 @@ def _refusal(error: HTTPException | CompetraceError) -> Response:
     if isinstance(error, HTTPException):
         status, message, headers = error.code or 500, error.description, error.get_headers()[1:]
     else:
-        status = 404 if isinstance(error, NotFoundError) else 503 if isinstance(error, QueryLimitError) else 400
+        status = next((status for kind, status in STATUSES if isinstance(error, kind)), 400)
         message, headers = str(error), []
     if request.path == "/sparql" or not guards.wants_page():
         return Response(f"{message}\n", status, headers, mimetype="text/plain")
@@ -74,9 +81,14 @@ def _refusal(error: HTTPException | CompetraceError) -> Response:
 
 
 def run(
-    workspace: Workspace, exposure: Exposure, port: int, limits: Limits | None = None, watch: Watch | None = None
+    workspace: Workspace,
+    exposure: Exposure,
+    port: int,
+    limits: Limits | None = None,
+    watch: Watch | None = None,
+    endpoint: str | None = None,
 ) -> None:
-    app = create_app(workspace, exposure, limits)
+    app = create_app(workspace, exposure, limits, endpoint)
     app.extensions["watch"] = watch
     site: Site = app.extensions["competrace"]
     host = f"[{exposure.host}]" if ":" in exposure.host else exposure.host
@@ -94,11 +106,12 @@ def run(
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
     bound = getattr(server, "effective_port", None) or getattr(server, "effective_listen")[0][1]  # noqa: B009
     address = (exposure.public_url or f"http://{host}:{bound}").rstrip("/")
-    print(f"Serving {workspace.folder} at {address}/ (Ctrl+C stops it)", flush=True)
+    shown = f"{site.address}, read-only," if isinstance(site, RemoteSite) else workspace.folder
+    print(f"Serving {shown} at {address}/ (Ctrl+C stops it)", flush=True)
     if not is_loopback(exposure.host) and not exposure.is_https:
         print("This is plain HTTP. Beyond a network that you trust, put an HTTPS proxy in front.", file=sys.stderr)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    Thread(target=_follow_commits, args=(site,), daemon=True).start()
+    Thread(target=_follow_commits, args=(site, workspace), daemon=True).start()
     try:
         if watch:
             print(f"Watching {watch.names}. The effect of each save is shown at {address}/data/ontology", flush=True)
@@ -110,12 +123,12 @@ def run(
         site.queries.close()
 
 
-def _follow_commits(site: Site) -> None:
+def _follow_commits(site: Site, workspace: Workspace) -> None:
     """Open each new commit as it comes, so that no visitor has to, let go of the old one, and clear old uploads."""
     while True:
         with suppress(CompetraceError, OSError):
             site.latest()
-            Upload.sweep(site.workspace.folder)
+            Upload.sweep(workspace.folder)
         if site.holds_old_commits:
             gc.collect()
         sleep(WATCH_SECONDS)

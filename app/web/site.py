@@ -2,6 +2,8 @@
 
 import ipaddress
 import socket
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from threading import Lock, Thread
 from urllib.parse import urlsplit
@@ -9,11 +11,17 @@ from weakref import WeakSet
 
 from flask import abort, current_app, g, redirect, url_for
 
+from ...errors import EndpointError
 from ...store.limits import Limits
+from ...store.named_queries import bind
 from ...store.query_runner import QueryPool
+from ...store.terms import Value
+from ...store.view import View
 from ...workspace.accounts import Accounts
+from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from ...workspace.desk import Desk
+from ...workspace.querying import as_rows
 from ...workspace.reader import Reader
 from .wording import NARROWINGS
 
@@ -55,13 +63,20 @@ class Exposure:
 
 class Site:
     def __init__(self, workspace: Workspace, exposure: Exposure, limits: Limits) -> None:
-        self.workspace, self.exposure, self.limits = workspace, exposure, limits
+        self._workspace, self.exposure, self.limits = workspace, exposure, limits
         self.accounts = Accounts(workspace.generations)
         self.queries = QueryPool(limits, QUERY_WORKERS)
         self._opened: Desk | None = None
         self._opening = Lock()
         self._desks: WeakSet[Desk] = WeakSet()
         self._guarded = not exposure.is_private
+
+    @property
+    def workspace(self) -> Workspace:
+        return self._workspace
+
+    def answer(self, question: str, given: Mapping[str, Value]) -> Answer:
+        return as_rows(self.queries, self.workspace.folder, bind(question, **given))
 
     def needs_login(self) -> bool:
         """Once true it stays so: removing the last account must not open a running server."""
@@ -73,24 +88,31 @@ class Site:
         return len(self._desks) > (self._opened is not None)
 
     def latest(self) -> Desk | None:
-        generations = self.workspace.generations
+        current = self._current()
         with self._opening:
-            if (self._opened and self._opened.reader.view.generation) != generations.current():
-                snapshot = generations.open()
-                if snapshot is None:
+            if (self._opened and self._opened.reader.view.generation) != current:
+                view = self._open()
+                if view is None:
                     self._opened = None
-                else:
-                    opened = Desk(Reader(snapshot, self.workspace.folder, leaves_no_trace=True))
+                elif not self._opened or self._opened.reader.view.generation != view.generation:
+                    opened = Desk(Reader(view, self._workspace.folder, leaves_no_trace=True))
                     self._opened = opened
                     self._desks.add(opened)
                     Thread(target=self._warm, args=(opened,), daemon=True).start()
             return self._opened
 
+    def _current(self) -> str | None:
+        return self._workspace.generations.current()
+
+    def _open(self) -> View | None:
+        return self._workspace.generations.open()
+
     def _warm(self, opened: Desk) -> None:
         """Until a newer commit comes."""
-        for _ in opened.warming_steps(levels for _, levels in NARROWINGS.values()):
-            if self._opened is not opened:
-                return
+        with suppress(EndpointError):
+            for _ in opened.warming_steps(levels for _, levels in NARROWINGS.values()):
+                if self._opened is not opened:
+                    return
 
 
 def site() -> Site:
@@ -100,6 +122,7 @@ def site() -> Site:
 def desk_if_loaded() -> Desk | None:
     """The same commit for the whole of a request."""
     if "desk" not in g:
+        g.desk = None  # What the page that reports a failure to open it will see.
         g.desk = site().latest()
     return g.desk
 

@@ -17,8 +17,8 @@ E001 = f"/students/{COLLEGE}/E001"
 
 
 @contextmanager
-def visiting(workspace, exposure=None, limits=None):
-    app = create_app(workspace, exposure, limits)
+def visiting(workspace, exposure=None, limits=None, endpoint=None):
+    app = create_app(workspace, exposure, limits, endpoint)
     app.testing = True
     try:
         yield Visitor(app)

@@ -14,13 +14,12 @@ FIRST_QUESTION = "programme_fit"
 pages = Blueprint("answers", __name__)
 
 
-def _bound(name: str) -> str:
+def _given(name: str) -> dict[str, Value]:
     if name not in named_queries.questions():
         raise NotFoundError("There is no such question.")
-    given = {
+    return {
         slot: _value(slot, request.args[slot]) for slot in named_queries.parameters_of(name) if request.args.get(slot)
     }
-    return named_queries.bind(name, **given)
 
 
 def _value(slot: str, text: str) -> Value:
@@ -35,7 +34,7 @@ def editor() -> str:
     name, loaded = request.args.get("question", FIRST_QUESTION), desk_if_loaded()
     terms = loaded.facts("vocabulary") if loaded else []
     settings = {
-        "query": _bound(name),
+        "query": named_queries.bind(name, **_given(name)),
         "prefixes": PREFIXES,
         "properties": [row.term for row in terms if row.kind.endswith("Property")] + [PREFIXES["rdfs"] + "label"],
         "classes": [row.term for row in terms if not row.kind.endswith("Property")],
@@ -47,7 +46,7 @@ def editor() -> str:
 
 @pages.get("/answers/<name>.<any(csv, json):layout>")
 def download(name: str, layout: str) -> Response:
-    return as_file(as_rows(site().queries, site().workspace.folder, _bound(name)), layout, name)
+    return as_file(site().answer(name, _given(name)), layout, name)
 
 
 @pages.post("/answers.csv")

@@ -1,0 +1,62 @@
+"""A server that shows the copy on another SPARQL server, and changes nothing."""
+
+from collections.abc import Mapping
+from typing import NoReturn, cast
+
+from flask import abort, g, request
+
+from ...store.endpoint import Endpoint
+from ...store.limits import Limits
+from ...store.portable_queries import portable
+from ...store.publication import read_publication, whole_copy
+from ...store.remote_view import RemoteView, no_whole_copy
+from ...store.terms import Value
+from ...workspace.answer import Answer
+from ...workspace.api import Workspace
+from ...workspace.desk import Desk
+from ...workspace.querying import bindings_as_rows
+from .site import Exposure, Site, desk
+
+READ_ONLY = "This server shows a published copy, read-only. That can be done only where the workspace is served."
+CHANGING = ("uploads", "editing")
+OWN_QUERIES = ("sparql.endpoint", "sparql.description", "answers.editor", "answers.download_edited")
+
+
+class RemoteSite(Site):
+    def __init__(self, workspace: Workspace, exposure: Exposure, limits: Limits, url: str) -> None:
+        super().__init__(workspace, exposure, limits)
+        self._endpoint = Endpoint.find(url)
+        self.address = str(self._endpoint.address)
+        if not self._current():
+            raise no_whole_copy(self._endpoint)
+
+    @property
+    def workspace(self) -> NoReturn:
+        """The folder may hold another state than the copy's, or none, so no page may use it."""
+        abort(403, READ_ONLY)
+
+    def keep_read_only(self) -> None:
+        """Visitors' own queries are not passed on: they would run with this server's account, and past its guards."""
+        g.shows_copy = True
+        if g.get("role"):
+            g.role = "reader"
+        if request.endpoint in OWN_QUERIES:
+            abort(403, f"This server shows a published copy, and runs no queries of yours. Send them to {self.address}")
+        if request.blueprint in CHANGING:
+            abort(403, READ_ONLY)
+
+    def answer(self, question: str, given: Mapping[str, Value]) -> Answer:
+        rows = cast(RemoteView, desk().reader.view).typed_rows(question, **given)
+        return bindings_as_rows(portable(question).variables, rows)
+
+    def latest(self) -> Desk:
+        if (opened := super().latest()) is None:
+            raise no_whole_copy(self._endpoint)
+        return opened
+
+    def _current(self) -> str | None:
+        return whole_copy(self._endpoint)
+
+    def _open(self) -> RemoteView | None:
+        publication = read_publication(self._endpoint)
+        return publication and RemoteView(self._endpoint, publication)
