@@ -2,13 +2,14 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..store.terms import Iri, ct, describe, describe_each, mint, mint_for
+from ..store.blocks import Block, block
+from ..store.terms import Iri, ct, describe, mint, mint_for
 from .academic_terms import term_key, term_order
 from .columns import Schema
 from .courses import code_and_title, course_iri, institution_iri, plain_text, read_credits
@@ -118,27 +119,31 @@ class Transcript:
     def digest(self) -> str:
         return digest(self.identifier, self.programme, sorted(map(Attempt.content, self.attempts)))
 
-    def triples(self, attempts: Mapping[Iri, Attempt] | None = None) -> list[str]:
-        """With all of its attempts, or with these of the named ones."""
-        attempts = self.named_attempts() if attempts is None else attempts
-        listings, terms, grades, credits = zip(*attempts.values()) if attempts else ((), (), (), ())
-        return describe(
-            self.student,
-            a=ct("Student"),
-            institution=self.institution,
-            identifier=self.identifier,
-            programme=self.programme,
-            digest=self.digest(),
-        ) + describe_each(
-            list(attempts),
-            a=ct("Attempt"),
-            student=self.student,
-            course=[listing.course for listing in listings],
-            listing=list(map(_listing_iri, listings)),
-            term=terms,
-            grade=list(map(grade_iri, grades)),
-            credits=credits,
-        )
+
+def student_block(transcripts: Sequence[Transcript]) -> Block:
+    return block(
+        [transcript.student for transcript in transcripts],
+        a=ct("Student"),
+        institution=[transcript.institution for transcript in transcripts],
+        identifier=[transcript.identifier for transcript in transcripts],
+        programme=[transcript.programme for transcript in transcripts],
+        digest=[transcript.digest() for transcript in transcripts],
+    )
+
+
+def attempt_block(named: Sequence[tuple[Iri, Iri, Attempt]]) -> Block:
+    """Of a student, the IRI of an attempt, and that attempt, for each."""
+    attempts = [attempt for _, _, attempt in named]
+    return block(
+        [iri for _, iri, _ in named],
+        a=ct("Attempt"),
+        student=[student for student, _, _ in named],
+        course=[attempt.listing.course for attempt in attempts],
+        listing=[_listing_iri(attempt.listing) for attempt in attempts],
+        term=[attempt.term for attempt in attempts],
+        grade=[grade_iri(attempt.grade) for attempt in attempts],
+        credits=[attempt.credits for attempt in attempts],
+    )
 
 
 class Transcripts(NamedTuple):

@@ -1,7 +1,7 @@
 """The writer's private copy of the store, which takes only differences and remembers what they touched."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Literal, TypeVar
 
@@ -58,32 +58,39 @@ class Draft(View):
         """Turn the `old` lines of a graph into the `new`; return the subjects that differ."""
         before, after = set(old), set(new)
         removed, added = before - after, after - before
-        if not removed and not added:
+        if not self._write(graph, removed, added):
             return set()
+        subjects = set(map(Iri, {line[1 : line.index(">")] for lines in (added, removed) for line in lines}))
+        self.touched[graph] |= subjects - only_refigured(removed, added)
+        return subjects
+
+    def change_inspected(self, graph: str, old: Collection[str], new: Collection[str]) -> None:
+        """As `change`, for subjects that the caller validates before the commit ends."""
+        removed, added = (set(old).difference(new), set(new).difference(old)) if old else ((), new)
+        if self._write(graph, removed, added):
+            self.touched.setdefault(graph, set())
+
+    def _write(self, graph: str, removed: Collection[str], added: Collection[str]) -> bool:
+        if not removed and not added:
+            return False
+        document = "\n".join(added)
         self.settle(graph)
         self._read_ahead = {key: ahead for key, ahead in self._read_ahead.items() if key[0] != graph}
         name = NamedNode(graph_iri(graph))
         if removed:
             deletion = source("internal/delete").replace("<urn:graph>", str(name))
             self.store.update(deletion.replace("# triples", "\n".join(removed)))
-        document = "\n".join(added)
         if len(added) >= BULK_FROM:
             self._writing[graph] = self._writer.submit(
                 self.store.bulk_load, document, RdfFormat.N_TRIPLES, to_graph=name, lenient=True
             )
         else:
             self.store.load(document, RdfFormat.N_TRIPLES, to_graph=name)
-        return self._remember(graph, removed, added)
+        self._remember(removed, added)
+        return True
 
     def replace(self, graph: str, new: Iterable[str]) -> set[Iri]:
         return self.change(graph, self.lines(graph), new)
-
-    def take_touched(self, graph: str, subjects: Iterable[Iri] | None = None) -> set[Iri]:
-        """Those of a graph's subjects that await validation, which is from now on the caller's duty."""
-        waiting = self.touched.get(graph, set())
-        taken = set(waiting) if subjects is None else waiting.intersection(subjects)
-        waiting -= taken
-        return taken
 
     def without_waiting(self) -> View:
         """A view that may lack what is still being written."""
@@ -102,17 +109,14 @@ class Draft(View):
         self._writing.clear()
         del self.store
 
-    def _remember(self, graph: str, removed: set[str], added: set[str]) -> set[Iri]:
+    def _remember(self, removed: Collection[str], added: Collection[str]) -> None:
         self._added += len(added)
         if self.whole is None or removed or self._added > WHOLE_UP_TO:
             self.whole = None
         else:
             for line in added:
                 self.whole[line[1 : line.index(">")]].append(line)
-        subjects = set(map(Iri, {line[1 : line.index(">")] for lines in (added, removed) for line in lines}))
-        self.touched[graph] |= subjects - only_refigured(removed, added)
         self.untyped.update(subject_of(line) for line in removed if states_type(line))
-        return subjects
 
     def _run(self, text: str, graph: str | None = None) -> object:
         if graph and graph not in self.touched and (answer := self._foreseen.get((graph, text))):

@@ -1,42 +1,45 @@
-"""Nodes that no shape can tell apart, so that validating one of them validates all.
+"""Rows of a block that no shape can tell apart, so that validating one of them validates all.
 
 A shape is plain if it only counts the values of single properties and asks for their class, datatype, kind or range.
-Two nodes under plain shapes alone conform alike if they have the same types and, property by property, the same
-number of values of each sort. A link's sort is its target's types; a double's is the side of each bound that it lies on.
+Two nodes under plain shapes alone conform alike if they have the same type and, property by property, values of the
+same sort. A link's sort is its target's types; a double's is the side of each bound that it lies on.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import cache
+from itertools import repeat
 from typing import Any, NamedTuple
 
+import numpy as np
 from pyoxigraph import NamedNode, RdfFormat, parse
 
-from .shapes import DOUBLE, SH, figure_of
-from .terms import PREFIXES
+from .blocks import Block, Column
+from .shapes import SH
+from .terms import Iri, predicate, term
 
-TYPE, SUBCLASS = f"<{PREFIXES['rdf']}type>", f"<{PREFIXES['rdfs']}subClassOf>"
+TYPE = predicate("a")
 TARGETS = {"targetClass", "targetSubjectsOf"}
 PLAIN_OF_NODES = {*TARGETS, "property", "message", TYPE[1:-1]}
 BOUNDS = {"minInclusive", "maxInclusive"}
 PLAIN_OF_VALUES = {*BOUNDS, "path", "message", "minCount", "maxCount", "class", "datatype", "nodeKind"}
-Types = Mapping[str, Collection[str]]
+Types = Mapping[Any, tuple[str, ...]]
 
 
 class Distinctions(NamedTuple):
-    """`bounds` has each property that a shape mentions. A node of a `particular` class or with such a property is unique."""
+    """`bounds` has each term that a shape mentions. A node of a `particular` class, or with such a property, is unique."""
 
     bounds: dict[str, list[float]]
     particular: set[str]
 
 
 @cache
-def _distinctions(shapes: bytes) -> Distinctions:
+def distinctions(shapes: bytes) -> Distinctions:
     said: dict[object, list[tuple[str, Any]]] = defaultdict(list)
     for quad in parse(shapes, RdfFormat.TURTLE):
         said[quad.subject].append((quad.predicate.value.removeprefix(SH), quad.object))
-    bounds: dict[str, list[float]] = {TYPE: [], SUBCLASS: []}
-    particular = {SUBCLASS}
+    bounds: dict[str, list[float]] = {TYPE: [], predicate("rdfs_subClassOf"): []}
+    particular = set()
     for pairs in said.values():
         limits = [float(value.value) for role, value in pairs if role in BOUNDS]
         for role, name in pairs:
@@ -53,57 +56,55 @@ def _distinctions(shapes: bytes) -> Distinctions:
     return Distinctions(bounds, particular)
 
 
-def constrained_properties(shapes: bytes) -> Collection[str]:
-    """Every term that a shape mentions. No shape is closed, so a triple with any other property cannot break one."""
-    return _distinctions(shapes).bounds.keys()
-
-
 class Likeness:
-    """Remembers the kinds of node that it has been shown. `hierarchy` has the rdfs:subClassOf lines."""
+    """Remembers the kinds of row that it has been shown. `hierarchy` has the rdfs:subClassOf lines."""
 
     def __init__(self, shapes: bytes, hierarchy: Iterable[str]) -> None:
-        self._bounds, particular = _distinctions(shapes)
+        self._bounds, particular = distinctions(shapes)
         self._particular = set(particular)
-        steps = [line.split(" ")[:3] for line in hierarchy if f" {SUBCLASS} " in line]
+        steps = [line.split(" ")[:3] for line in hierarchy]
         while below := {low for low, _, high in steps if high in self._particular} - self._particular:
             self._particular |= below
-        self._numbers: dict[object, int] = {}
-        self._seen: set[tuple[int, ...]] = set()
+        self._seen: set[Hashable] = set()
 
-    def representatives(self, lines: Iterable[str], types_of: Callable[[set[str]], Types]) -> set[str]:
-        """Among the subjects of these lines, which say all that is said of them: one of each kind not seen before."""
-        tails: dict[str, list[str]] = defaultdict(list)
-        for line in lines:
-            subject, _, tail = line.partition(" ")
-            tails[subject].append(tail)
-        distinct = {tail: tail.partition(" ") for own in tails.values() for tail in own}
-        links = {value[:-2] for name, _, value in distinct.values() if value[0] == "<" and name in self._bounds}
-        types = dict(types_of(links - tails.keys()))
-        for subject in links & tails.keys():
-            types[subject] = [tail[len(TYPE) + 1 : -2] for tail in tails[subject] if tail.startswith(TYPE)]
-        sorts = {tail: self._sort(name, value, types) for tail, (name, _, value) in distinct.items()}
-        chosen = set()
-        for subject, own in tails.items():
-            kind = tuple(sorted(map(sorts.__getitem__, set(own))))
-            if kind[0] < 0 or kind not in self._seen:
-                self._seen.add(kind)
-                chosen.add(subject)
-        return chosen
+    def constrained(self, block: Block) -> dict[str, Column]:
+        return {name: column for name, column in block.columns.items() if predicate(name) in self._bounds}
 
-    def forget(self) -> None:
-        self._seen.clear()
+    def representatives(self, block: Block, types: Types) -> list[int]:
+        """One row of each kind not seen before. `types` has those of every IRI in a constrained column."""
+        columns, rows = self.constrained(block), range(len(block.subjects))
+        own_type = columns.get("a")
+        if not isinstance(own_type, Iri) or self._particular & {term(own_type), *map(predicate, columns)}:
+            return list(rows)
+        if len(set(block.subjects)) < len(rows):
+            return list(rows)
+        sorts = [self._sorts(self._bounds[predicate(name)], column, types) for name, column in columns.items()]
+        kinds = {(own_type, *columns, kind): row for kind, row in dict(zip(zip(*sorts), rows)).items()}
+        unseen = kinds.keys() - self._seen
+        self._seen |= unseen
+        return sorted(kinds[kind] for kind in unseen)
 
-    def _sort(self, name: str, value: str, types: Types) -> int:
-        """Negative for what makes its subject unique."""
-        bounds = self._bounds.get(name)
-        if bounds is None:
-            return 0
-        if name in self._particular or (name == TYPE and value[:-2] in self._particular):
-            return -1
-        if value.endswith(DOUBLE) and (figure := figure_of(value)) == figure:
-            sort: object = (name, *[(figure > bound) - (figure < bound) for bound in bounds])
-        elif value[0] == "<" and name != TYPE:
-            sort = (name, frozenset(types.get(value[:-2], ())))
-        else:
-            sort = (name, "text" if value.endswith('" .') else value)
-        return self._numbers.setdefault(sort, len(self._numbers) + 1)
+    def _sorts(self, bounds: list[float], column: Column, types: Types) -> Iterable[Hashable]:
+        if isinstance(column, Iri):
+            return repeat(types[column])
+        held = set(map(type, column))
+        if held == {Iri} and "" not in column:
+            return map(types.__getitem__, column)
+        if held == {float} and np.isfinite(figures := np.array(column)).all():
+            return _sides(bounds, figures).tolist()
+        sorts = {key: _sort(bounds, key[1], types) for key in set(zip(map(type, column), column))}
+        return map(sorts.__getitem__, zip(map(type, column), column))
+
+
+def _sides(bounds: list[float], figures: Any) -> np.ndarray:
+    return np.searchsorted(sorted(bounds), figures, "left") + np.searchsorted(sorted(bounds), figures, "right")
+
+
+def _sort(bounds: list[float], value: Any, types: Types) -> Hashable:
+    if value is None or value == "":
+        return None
+    if isinstance(value, Iri):
+        return types[value]
+    if isinstance(value, float) and np.isfinite(value):
+        return int(_sides(bounds, value))
+    return str if isinstance(value, str) else term(value)

@@ -50,7 +50,7 @@ def only_refigured(removed: set[str], added: set[str]) -> set[str]:
         for line in lines:
             subject, predicate, value = line.split(" ", 2)
             low, high = ranges.get(predicate, ANY)
-            if value.endswith(DOUBLE) and low <= figure_of(value) <= high:
+            if value.endswith(DOUBLE) and low <= _figure(value) <= high:
                 balance[subject, predicate] += sign
             else:
                 otherwise.add(subject)
@@ -58,7 +58,7 @@ def only_refigured(removed: set[str], added: set[str]) -> set[str]:
     return {subject[1:-1] for subject, _ in balance if subject not in otherwise}
 
 
-def figure_of(literal: str) -> float:
+def _figure(literal: str) -> float:
     try:
         return float(literal[1 : -len(DOUBLE)])
     except ValueError:

@@ -1,6 +1,6 @@
 """IRIs, and triples as N-Triples lines spelt exactly as Oxigraph gives them back, so that lines can be compared."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from decimal import Decimal
 from functools import lru_cache
 from urllib.parse import quote
@@ -108,7 +108,7 @@ def double(value: float) -> str:
 
 
 @lru_cache
-def _predicate(name: str) -> str:
+def predicate(name: str) -> str:
     prefix, _, local = name.partition("_")
     if prefix not in PREFIXES or not local:
         prefix, _, local = BORROWED.get(name, f"ct:{name}").partition(":")
@@ -120,31 +120,12 @@ def describe(subject: str, /, **properties: Value | Iterable[Value] | None) -> l
     lines = []
     for name, given in properties.items():
         if type(given) is Iri:
-            lines.append(f"<{subject}> {_predicate(name)} <{given}> .")
+            lines.append(f"<{subject}> {predicate(name)} <{given}> .")
         elif isinstance(given, Value):
             if given != "":
-                lines.append(f"<{subject}> {_predicate(name)} {term(given)} .")
+                lines.append(f"<{subject}> {predicate(name)} {term(given)} .")
         elif given is not None:
-            lines += [f"<{subject}> {_predicate(name)} {term(value)} ." for value in given]
-    return lines
-
-
-def describe_each(subjects: Sequence[str], /, **columns: Iri | Sequence[Value | None]) -> list[str]:
-    """As `describe`, for many subjects and several times as fast. A column is a value for each, or one IRI for all."""
-    lines = []
-    for name, column in columns.items():
-        predicate = _predicate(name)
-        if isinstance(column, Iri):
-            rest = f"> {predicate} <{column}> ."
-            lines += [f"<{subject}{rest}" for subject in subjects]
-        else:
-            lines += [
-                f"<{subject}> {predicate} <{value}> ."
-                if type(value) is Iri
-                else f"<{subject}> {predicate} {double(value) if type(value) is float else term(value)} ."
-                for subject, value in zip(subjects, column, strict=True)
-                if value is not None and value != ""
-            ]
+            lines += [f"<{subject}> {predicate(name)} {term(value)} ." for value in given]
     return lines
 
 
@@ -153,4 +134,4 @@ def subject_of(line: str) -> Iri:
 
 
 def states_type(line: str) -> bool:
-    return line.startswith(_predicate("a"), line.index(">") + 2)
+    return line.startswith(predicate("a"), line.index(">") + 2)

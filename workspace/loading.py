@@ -14,7 +14,8 @@ from ..loaders.courses import MAX_CREDITS, institution_iri
 from ..loaders.postings import Posting, read_postings
 from ..loaders.report import FileReport, Refusal, RefusedRowsError
 from ..loaders.table import ReadOptions
-from ..loaders.transcripts import Transcript, grade_iri, grade_triples, read_transcripts
+from ..loaders.transcripts import Transcript, attempt_block, grade_iri, grade_triples, read_transcripts, student_block
+from ..store.blocks import lines_in
 from ..store.draft import Draft
 from ..store.terms import Iri, ct, describe, states_type, subject_of
 from ..store.view import View
@@ -196,17 +197,15 @@ class Load:
 
 
 def write_transcripts(draft: Draft, revision: Revision[Transcript]) -> set[Iri]:
-    """Returns the courses that gained or lost a listing."""
+    """Returns the courses that gained or lost a listing. Scoring the students validates what is written of them."""
     students = sorted(revision.old.keys() | revision.new.keys())
     for start in range(0, len(students), STUDENTS_PER_WRITE):
         batch = students[start : start + STUDENTS_PER_WRITE]
-        old, new = (
-            {line for student in batch if student in side for line in _differing(side[student], other.get(student))}
-            for side, other in ((revision.old, revision.new), (revision.new, revision.old))
-        )
-        draft.change("transcripts", old, new)
-        gone = {subject_of(line) for line in old - new if states_type(line)}
-        draft.change("standing", draft.lines("standing", gone), [])
+        old, new = _differing(revision.old, revision.new, batch), _differing(revision.new, revision.old, batch)
+        draft.change_inspected("transcripts", old, new)
+        if old:
+            gone = {subject_of(line) for line in set(old).difference(new) if states_type(line)}
+            draft.change_inspected("standing", draft.lines("standing", gone), [])
     before, after = _shared(revision.old), _shared(revision.new)
     fresh = after.keys() - before.keys()
     fresh -= draft.records("listings", fresh).keys()
@@ -222,10 +221,14 @@ def write_transcripts(draft: Draft, revision: Revision[Transcript]) -> set[Iri]:
     return {course for iri in fresh | unused if (course := (after.get(iri) or before[iri])[0])}
 
 
-def _differing(transcript: Transcript, other: Transcript | None) -> list[str]:
-    """Without the attempts that are just the same in the other."""
-    same = other.named_attempts() if other else {}
-    return transcript.triples({iri: own for iri, own in transcript.named_attempts().items() if same.get(iri) != own})
+def _differing(side: dict[Iri, Transcript], other: dict[Iri, Transcript], students: list[Iri]) -> list[str]:
+    """One side's lines, without the attempts that are just the same on the other."""
+    transcripts, attempts = [side[student] for student in students if student in side], []
+    for transcript in transcripts:
+        student = transcript.student
+        same = other[student].named_attempts() if student in other else {}
+        attempts += [(student, iri, own) for iri, own in transcript.named_attempts().items() if same.get(iri) != own]
+    return lines_in([student_block(transcripts), attempt_block(attempts)])
 
 
 def _shared(transcripts: dict[Iri, Transcript]) -> dict[Iri, tuple[Iri | None, list[str]]]:

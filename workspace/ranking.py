@@ -13,13 +13,11 @@ from .answer import Answer
 from .listing import source_notes
 from .reader import Reader, Target
 from .roll import whole_roll
-from .roster import figure, roster
-from .sources import stored_transcripts
-from .standing import Standing, standings
+from .roster import roster, student_count
 from .yardstick import NO_IMPORTANCE, Yardstick, importance_factors
 
 SCORES = ("fit", "ntacs", "tacs", "rcv", "gcs", "relvol", "gpa")
-STUDENTS_PER_BATCH = 1000
+READ_FROM_STORE_UP_TO = 3000
 
 
 class Scored(NamedTuple):
@@ -44,31 +42,40 @@ class Scored(NamedTuple):
 
 
 def scored_students(reader: Reader, target: Target) -> list[Scored]:
-    """From the store for a followed target, and otherwise computed now."""
-    return list(_stored(reader, target)) if target.followed else computed_scores(Yardstick(reader, target))
+    """From the store for a followed target, unless there are so many students that computing the same is quicker."""
+    if target.followed and reads_stored_scores(reader):
+        return list(_stored(reader, target))
+    return computed_scores(Yardstick(reader, target))
+
+
+def reads_stored_scores(reader: Reader) -> bool:
+    return reader.once(student_count) <= READ_FROM_STORE_UP_TO
+
+
+def _figure(text: str) -> float | None:
+    return float(text) if text else None
 
 
 def _stored(reader: Reader, target: Target) -> Iterator[Scored]:
     rows = reader.view.select("ranking", target=target.iri)
     moves = places(
         *(
-            np.array([figure(getattr(row, name)) for row in rows], dtype=float)
+            np.array([_figure(getattr(row, name)) for row in rows], dtype=float)
             for name in ("fit", "shareSwing", "supportSwing")
         )
     )
     for (_, iri, identifier, programme, *texts, stage, institution, _, _), place in zip(rows, moves):
         yield Scored._make(
-            (identifier, programme, *map(figure, texts), int(stage), reader.institutions[institution], *place, Iri(iri))
+            (
+                identifier,
+                programme,
+                *map(_figure, texts),
+                int(stage),
+                reader.institutions[institution],
+                *place,
+                Iri(iri),
+            )
         )
-
-
-def all_standings(reader: Reader) -> Iterator[list[Standing]]:
-    """In batches."""
-    students = [Iri(row.student) for row in reader.view.select("internal/students", "transcripts")]
-    for start in range(0, len(students), STUDENTS_PER_BATCH):
-        reader.progress("Scoring students", start, len(students))
-        yield standings(reader, stored_transcripts(reader.view, students[start : start + STUDENTS_PER_BATCH]).values())
-    reader.progress("Scoring students", len(students), len(students))
 
 
 def computed_scores(yardstick: Yardstick) -> list[Scored]:

@@ -1,9 +1,29 @@
-"""Every student, with what holds of them whatever the target."""
+"""Every student as scoring sees them, whatever the target.
 
+Reading a university's transcripts from the store takes minutes, so each student's entry is cached under a digest of
+itself, which the graph holds too. The cache is therefore never stale, and a commit costs only its own students.
+"""
+
+import base64
+import hashlib
+import json
+from collections.abc import Collection
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from ..scoring.fit import course_size
 from ..store.terms import Iri
+from .arrays import keep_arrays, kept_arrays
 from .reader import Reader
+from .standing import COUNTED, Standing, stored_standings
+
+CACHE = "roster"
+CACHED_FROM = 200
+FAILED_ROW, COUNTED_ROW, PROJECTED_ROW = range(3)
+ROW = np.dtype([("kind", "i1"), ("course", "<i8"), ("points", "<f8"), ("credits", "<f8"), ("size", "<f8")])
+DIGEST_CHARACTERS = 15  # the longest text that Oxigraph keeps inside its indexes, so that all are read in one scan
 
 
 class Student(NamedTuple):
@@ -18,7 +38,48 @@ class Student(NamedTuple):
     gpa: float | None
     relvol: float
     mean_pci: float | None
+
+
+class Entry(NamedTuple):
+    """`rows` holds a ROW for each record, and for each projected one."""
+
     digest: str
+    student: Student
+    rows: bytes
+
+    @classmethod
+    def of(cls, reader: Reader, standing: Standing) -> "Entry":
+        who, rows = standing.transcript, rows_of(standing)
+        student = Student(
+            *(who.student, who.identifier, who.programme, reader.institutions[who.institution]),
+            *(standing.stage, standing.first_term, standing.credits, standing.text_share),
+            *(standing.gpa, standing.relvol, standing.mean_pci),
+        )
+        digest = base64.urlsafe_b64encode(hashlib.blake2b(json.dumps(student).encode() + rows).digest())
+        return cls(digest[:DIGEST_CHARACTERS].decode(), student, rows)
+
+
+class CourseKeys(dict[str, int]):
+    """A number for each course that is the same in every state of the graph."""
+
+    def __missing__(self, iri: str) -> int:
+        key = self[iri] = int.from_bytes(hashlib.blake2b(iri.encode(), digest_size=8).digest(), signed=True)
+        return key
+
+
+COURSE_KEYS = CourseKeys()
+
+
+def rows_of(standing: Standing) -> bytes:
+    kinds = [(COUNTED_ROW if study.status == COUNTED else FAILED_ROW, study) for study in standing.records]
+    kinds += [(PROJECTED_ROW, study) for study in standing.projected or ()]
+    rows = np.array([(kind, COURSE_KEYS[own.course.iri], own.points, own.credits, 0) for kind, own in kinds], ROW)
+    rows["size"] = course_size(rows["credits"], standing.standard)
+    return rows.tobytes()
+
+
+def student_count(reader: Reader) -> int:
+    return int(reader.view.select("internal/student_count", "transcripts")[0].students)
 
 
 def roster(reader: Reader) -> list[Student]:
@@ -27,25 +88,44 @@ def roster(reader: Reader) -> list[Student]:
 
 
 def _roster(reader: Reader) -> list[Student]:
-    students = [
-        Student(
-            Iri(row.student),
-            row.id,
-            row.programme,
-            reader.institutions[row.institution],
-            int(row.stage),
-            row.firstTerm,
-            float(row.credits),
-            figure(row.textShare),
-            figure(row.gpa),
-            float(row.relvol),
-            figure(row.meanPci),
-            row.digest or f"{reader.view.generation} {row.student}",
-        )
-        for row in reader.view.select("internal/roster")
-    ]
-    return sorted(students, key=lambda student: (student.identifier, student.institution))
+    return [entry.student for entry in all_entries(reader)]
 
 
-def figure(text: str) -> float | None:
-    return float(text) if text else None
+def all_entries(reader: Reader) -> list[Entry]:
+    return reader.once(_all_entries)
+
+
+def _all_entries(reader: Reader) -> list[Entry]:
+    kept, digests = _kept(reader), {row.digest for row in reader.view.select("internal/standing_digests", "standing")}
+    entries = [kept[digest] for digest in digests & kept.keys()]
+    if len(entries) < reader.once(student_count):
+        rows = reader.view.select("internal/students_by_digest", "standing", digest=digests - kept.keys())
+        missing = [Iri(row.student) for row in rows] if entries else None
+        read = [Entry.of(reader, standing) for standing in stored_standings(reader, missing)]
+        entries += read
+        if len(read) >= CACHED_FROM:
+            _keep(reader, entries)
+    return sorted(entries, key=lambda entry: (entry.student.identifier, entry.student.institution))
+
+
+def add_entries(reader: Reader, entries: Collection[Entry]) -> None:
+    """Spare the next reader from reading these students again."""
+    if len(entries) >= CACHED_FROM:
+        _keep(reader, {entry.student.iri: entry for entry in (*_kept(reader).values(), *entries)}.values())
+
+
+def _keep(reader: Reader, entries: Collection[Entry]) -> None:
+    index = json.dumps([(entry.digest, len(entry.rows), entry.student) for entry in entries]).encode()
+    rows = b"".join(entry.rows for entry in entries)
+    keep_arrays(reader, CACHE, "", {"index": np.frombuffer(index, np.uint8), "rows": np.frombuffer(rows, np.uint8)})
+
+
+def _kept(reader: Reader) -> dict[str, Entry]:
+    if (kept := kept_arrays(reader, CACHE, "")) is None:
+        return {}
+    index, rows = json.loads(kept["index"].tobytes()), kept["rows"].tobytes()
+    spans = pairwise(accumulate((size for _, size, _ in index), initial=0))
+    return {
+        digest: Entry(digest, Student(Iri(iri), *facts), rows[start:end])
+        for (digest, _, (iri, *facts)), (start, end) in zip(index, spans)
+    }

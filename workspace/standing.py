@@ -1,7 +1,7 @@
 """Which of a student's attempts count, and why the others do not."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -18,6 +18,7 @@ from ..scoring.paths import Floats
 from ..store.terms import Iri, mint
 from .course import Course, Level
 from .reader import Reader
+from .sources import stored_transcripts
 
 COUNTED, SUPERSEDED, ZERO_CREDIT = "Counted", "Superseded", "ZeroCredit"
 REASONS = {
@@ -34,6 +35,7 @@ REASONS = {
 A_PASS = Grade("P", Outcome.PASSED, None)
 COURSES_PER_STAGE = 10
 LAST_STAGE = 4
+STUDENTS_PER_READ = 1000
 
 
 class Study(NamedTuple):
@@ -64,10 +66,6 @@ class Standing:
     @cached_property
     def counted(self) -> list[Study]:
         return [study for study in self.records if study.status == COUNTED]
-
-    @property
-    def attempts(self) -> dict[Iri, Attempt]:
-        return {study.iri: study.attempt for study in self.studies}
 
     @property
     def is_graduate(self) -> bool:
@@ -147,6 +145,18 @@ def standings(reader: Reader, transcripts: Iterable[Transcript]) -> list[Standin
     return [
         standing_of(transcript, courses, reader.standard_credits[transcript.institution]) for transcript in transcripts
     ]
+
+
+def stored_standings(reader: Reader, students: Sequence[Iri] | None = None) -> Iterator[Standing]:
+    """Of these students, or of all, read in batches."""
+    if students is None:
+        students = [Iri(row.student) for row in reader.view.select("internal/students", "transcripts")]
+    for start in range(0, len(students), STUDENTS_PER_READ):
+        reader.progress("Reading transcripts", start, len(students))
+        yield from standings(
+            reader, stored_transcripts(reader.view, students[start : start + STUDENTS_PER_READ]).values()
+        )
+    reader.progress("Reading transcripts", len(students), len(students))
 
 
 def standing_of(transcript: Transcript, courses: Mapping[Listing, Course], standard: float) -> Standing:

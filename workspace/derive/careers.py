@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from ...loaders.taxonomies.schemes import scheme_iri
+from ...store.blocks import Block, block
 from ...store.draft import Draft
 from ...store.terms import Iri, ct, describe, local_name, mint_for
 from ...store.view import Record, View, lines_of
@@ -28,19 +29,20 @@ def stored_career_lines(draft: Draft, students: list[Iri]) -> list[str]:
     return lines_of(draft.construct("internal/career_lines", GRAPH, student=students))
 
 
-def career_triples(reader: Reader, standings: list[Standing]) -> list[str]:
-    lines = []
-    for scheme in {career_scheme(reader, name) for name in kept_schemes(reader.view)}:
-        for standing in standings if occupations(reader, scheme) else ():
-            student = standing.transcript.student
-            for career in career_finder(reader, scheme).careers(standing, top=KEPT):
-                if career.fit > 0:
-                    lines += describe(
-                        mint_for("career", student, career.occupation),
-                        a=ct("Career"),
-                        careerOf=student,
-                        occupation=career.occupation,
-                        fit=career.fit,
-                        priority=career.priority,
-                    )
-    return lines
+def career_block(reader: Reader, standings: list[Standing]) -> Block:
+    kept = [
+        (standing.transcript.student, career)
+        for scheme in {career_scheme(reader, name) for name in kept_schemes(reader.view)}
+        if occupations(reader, scheme)
+        for standing in standings
+        for career in career_finder(reader, scheme).careers(standing, top=KEPT)
+        if career.fit > 0
+    ]
+    return block(
+        [mint_for("career", student, career.occupation) for student, career in kept],
+        a=ct("Career"),
+        careerOf=[student for student, _ in kept],
+        occupation=[career.occupation for _, career in kept],
+        fit=[career.fit for _, career in kept],
+        priority=[career.priority for _, career in kept],
+    )

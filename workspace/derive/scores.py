@@ -4,22 +4,22 @@ from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from ...embeddings.spreading import spread
-from ...loaders.transcripts import Transcript
+from ...loaders.transcripts import Transcript, attempt_block, student_block
 from ...scoring.many import assess_all
+from ...store.block_validation import Inspection
+from ...store.blocks import Block, lines_in
 from ...store.draft import Draft
 from ...store.terms import Iri
-from ...store.validation import Inspection
 from ...store.view import lines_of
 from ..reader import Reader
-from ..roll import Roll, add_rows, digest_of, rows_of
+from ..roll import Roll
+from ..roster import Entry, add_entries
 from ..sources import stored_transcripts
 from ..standing import Standing, standings
 from ..yardstick import Yardstick
 from . import careers
-from .score_lines import ScoreLines, standing_lines
+from .score_blocks import ScoreBlocks, attempt_standing, student_standing
 
 STUDENTS_PER_BATCH = 500
 
@@ -44,7 +44,7 @@ def derive_scores(
     yardsticks = [Yardstick(reader, target) for target in reader.followed]
     draft.settle()
     inspection = Inspection(draft.without_waiting())
-    by_digest: dict[str, np.ndarray] = {}
+    scored: list[Entry] = []
     for start in range(0, len(students), STUDENTS_PER_BATCH):
         reader.progress("Scoring students", start, len(students))
         batch = students[start : start + STUDENTS_PER_BATCH]
@@ -55,26 +55,19 @@ def derive_scores(
             transcripts = [at_hand[student] for student in batch if student in at_hand]
             transcripts += stored_transcripts(draft, [student for student in batch if student not in at_hand]).values()
         found = standings(reader, transcripts)
-        rows = list(map(rows_of, found))
-        by_digest |= zip(map(digest_of, rows), rows)
-        new = _fresh_lines(reader, found, rows, yardsticks)
-        written = {graph: draft.change(graph, lines, new[graph]) for graph, lines in old.result().items()}
-        _validate(draft, inspection, found, new, written)
-    if len(by_digest) > STUDENTS_PER_BATCH:
-        add_rows(reader, by_digest)
+        entries = [Entry.of(reader, standing) for standing in found]
+        new = {
+            "standing": [student_standing(entries), attempt_standing(found)],
+            "scores": _score_blocks(reader, found, entries, yardsticks),
+            careers.GRAPH: [careers.career_block(reader, found)],
+        }
+        inspection.require([*_with_records(found, *new["standing"]), *new["scores"], *new[careers.GRAPH]])
+        lines = {graph: lines_in(blocks) for graph, blocks in new.items()}
+        for graph, stored in old.result().items():
+            draft.change_inspected(graph, stored, lines[graph])
+        scored += entries
+    add_entries(reader, scored)
     reader.progress("Scoring students", len(students), len(students))
-
-
-def _validate(
-    draft: Draft, inspection: Inspection, found: list[Standing], new: dict[str, list[str]], written: dict[str, set[Iri]]
-) -> None:
-    """While the batch is being written. Its transcripts and fresh lines are all that is said of their subjects."""
-    records = [iri for standing in found for iri in (standing.transcript.student, *standing.attempts)]
-    waiting = draft.take_touched("transcripts", records).union(*map(draft.take_touched, written, written.values()))
-    lines = [line for own in new.values() for line in own]
-    if not waiting.isdisjoint(records):
-        lines += [line for standing in found for line in standing.transcript.triples(standing.attempts)]
-    inspection.require([line for line in lines if line[1 : line.index(">")] in waiting])
 
 
 def _stored_lines(draft: Draft, students: list[Iri]) -> dict[str, list[str]]:
@@ -85,21 +78,21 @@ def _stored_lines(draft: Draft, students: list[Iri]) -> dict[str, list[str]]:
     }
 
 
-def _fresh_lines(
-    reader: Reader, found: list[Standing], rows: list[np.ndarray], yardsticks: list[Yardstick]
-) -> dict[str, list[str]]:
-    roll = Roll.of(found, rows)
+def _score_blocks(
+    reader: Reader, found: list[Standing], entries: list[Entry], yardsticks: list[Yardstick]
+) -> list[Block]:
+    roll = Roll.of(found, [entry.rows for entry in entries])
     measures = [roll.measure(yardstick) for yardstick in yardsticks]
-    assessed = spread(
-        partial(assess_all, records=roll.records, counted=roll.counted, projected=roll.projected), measures
-    )
-    writer = ScoreLines(found, roll, reader.branches)
-    return {
-        "standing": [line for standing, own in zip(found, rows) for line in standing_lines(standing, digest_of(own))],
-        "scores": [
-            line
-            for yardstick, measure, figures in zip(yardsticks, measures, assessed)
-            for line in writer.lines(yardstick.target.iri, measure, *figures)
-        ],
-        careers.GRAPH: careers.career_triples(reader, found),
-    }
+    assess = partial(assess_all, records=roll.records, counted=roll.counted, projected=roll.projected)
+    writer = ScoreBlocks(found, roll, reader.branches)
+    return [
+        each
+        for yardstick, measure, figures in zip(yardsticks, measures, spread(assess, measures), strict=True)
+        for each in writer.blocks(yardstick.target.iri, measure, *figures)
+    ]
+
+
+def _with_records(found: list[Standing], students: Block, attempts: Block) -> list[Block]:
+    """The standing, beside what the transcripts say of the same nodes."""
+    named = [(each.transcript.student, study.iri, study.attempt) for each in found for study in each.studies]
+    return [student_block([each.transcript for each in found]).beside(students), attempt_block(named).beside(attempts)]
