@@ -12,7 +12,8 @@ from ..scoring.fit import TOP_POINTS
 from ..store.named_queries import Bindings
 from ..store.terms import Iri
 from .course import Level
-from .ranking import Scored, computed_scores, in_order, scored_students
+from .programmes.planner import Planner
+from .ranking import Scored, computed_scores, in_order, reads_stored_scores, scored_students
 from .reader import Reader, Target
 from .searching import SearchIndex
 from .sources import stored_transcripts
@@ -50,9 +51,10 @@ class Desk:
         return next(iter(standings(self.reader, stored_transcripts(self.reader.view, [student]).values())), None)
 
     def _ranking(self, yardstick: Yardstick) -> list[Scored]:
-        if yardstick.target.followed and not yardstick.seniorities:
-            return in_order(scored_students(self.reader, yardstick.target), "fit")
-        return in_order(computed_scores(yardstick), "fit")
+        is_stored = yardstick.target.followed and not yardstick.seniorities and reads_stored_scores(self.reader)
+        return in_order(
+            scored_students(self.reader, yardstick.target) if is_stored else computed_scores(yardstick), "fit"
+        )
 
     @cached_property
     def search_index(self) -> SearchIndex:
@@ -79,6 +81,8 @@ class Desk:
                         self.ranking(yardstick),
                         yardstick.supporting_courses,
                     )
+            if not seniorities:
+                yield from reader.once(Planner, True).warming_steps(list(map(self.yardstick, reader.followed)))
 
     def peers(self, standing: Standing, yardstick: Yardstick, fit: float) -> Peers | None:
         """None where there are so few that a figure could tell on one of them."""

@@ -14,6 +14,7 @@ from .listing import source_notes
 from .reader import Reader, Target
 from .roll import whole_roll
 from .roster import roster, student_count
+from .standing import Standing, stored_standings
 from .yardstick import NO_IMPORTANCE, Yardstick, importance_factors
 
 SCORES = ("fit", "ntacs", "tacs", "rcv", "gcs", "relvol", "gpa")
@@ -76,6 +77,10 @@ def _stored(reader: Reader, target: Target) -> Iterator[Scored]:
                 Iri(iri),
             )
         )
+
+
+def all_standings(reader: Reader) -> Iterator[list[Standing]]:
+    return ([standing] for standing in stored_standings(reader))
 
 
 def computed_scores(yardstick: Yardstick) -> list[Scored]:

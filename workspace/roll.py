@@ -9,7 +9,10 @@ from ..scoring.many import Measure, Scores, Studies, assess_all
 from .course import Course
 from .reader import Reader
 from .roster import COUNTED_ROW, COURSE_KEYS, PROJECTED_ROW, ROW, all_entries, rows_of
-from .standing import Standing
+from .standing import (
+    STUDENTS_PER_READ,  # noqa: F401
+    Standing,
+)
 from .yardstick import Yardstick
 
 
