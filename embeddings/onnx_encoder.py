@@ -15,6 +15,7 @@ TOKENIZER = "tokenizer.json"
 WEIGHTS = "onnx/model_quantized.onnx"
 MAX_TOKENS = 256
 MAX_THREADS = 16
+LAYERS, WIDTH, INNER_WIDTH = 6, 384, 1536
 
 
 def _model_file(name: str) -> str:
@@ -58,6 +59,11 @@ class OnnxEncoder:
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(list(texts))]
         with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
             yield from pool.map(self._mean_of_tokens, tokens)
+
+    def multiplications(self, text: str) -> int:
+        """The multiply-accumulates of encoding it: attention's four projections and two products, and the dense layers."""
+        tokens = len(self._tokenizer.encode(text).ids)
+        return LAYERS * tokens * WIDTH * (4 * WIDTH + 2 * tokens + 2 * INNER_WIDTH)
 
     def _mean_of_tokens(self, tokens: list[int]) -> NDArray[np.float32]:
         ids = np.array([tokens], dtype=np.int64)
