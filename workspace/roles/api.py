@@ -1,8 +1,106 @@
 """`Workspace.roles`."""
 
-from ..folder import Folder
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from ...embeddings.roles.recipe import KEPT_SHARE, LINEAR, SEEDS, Budget
+from ...errors import InputError
+from ..answer import Answer
+from ..folder import Folder, Location
 
 
 class Roles:
+    """The role or occupation that a text calls for."""
+
     def __init__(self, workspace: Folder) -> None:
-        self.workspace = workspace
+        self._workspace = workspace
+
+    def predict(
+        self, texts: str | Sequence[str], *, model: str | None = None, scheme: str | None = None, top: int = 5
+    ) -> Answer:
+        """The `top` roles for each text, or all for 0: the latest model's, or else the occupations of a taxonomy."""
+        from .predicting import predict
+
+        return predict(self._workspace.reader(), texts, model, scheme, top)
+
+    def train(
+        self,
+        file: Location,
+        *,
+        method: str = LINEAR,
+        glove: Location | None = None,
+        ontology: bool = False,
+        roles: Mapping[str, str] | None = None,
+        columns: Mapping[str, str] | None = None,
+        keep: float = KEPT_SHARE,
+        seed: int = 0,
+        **budget: int,
+    ) -> Answer:
+        """Train on a table of text and role, and make that model the default. `budget` is trials, epochs and width."""
+        from ...loaders.role_examples import read_examples
+        from .training import train
+
+        return train(
+            self._workspace,
+            read_examples(Path(file), columns or {}),
+            method.lower(),
+            glove=Path(glove) if glove else None,
+            ontology=ontology,
+            chosen=roles or {},
+            budget=Budget(**budget),
+            seed=seed,
+            keep=keep,
+        )
+
+    def compare(
+        self,
+        train: Location,
+        gold: Location,
+        *,
+        methods: Sequence[str] = (),
+        glove: Location | None = None,
+        roles: Mapping[str, str] | None = None,
+        columns: Mapping[str, str] | None = None,
+        seeds: int = SEEDS,
+        **budget: int,
+    ) -> Answer:
+        """Train each method with and without the ontology's texts, and measure it. The same call again resumes."""
+        from ...loaders.role_examples import read_examples
+        from .evaluating import compare
+        from .training import reader_to_train_in
+
+        training, test = (read_examples(Path(file), columns or {}) for file in (train, gold))
+        return compare(
+            reader_to_train_in(self._workspace),
+            training,
+            test,
+            methods=[method.lower() for method in ([methods] if isinstance(methods, str) else methods)],
+            glove=Path(glove) if glove else None,
+            chosen=roles or {},
+            budget=Budget(**budget),
+            seeds=seeds,
+        )
+
+    def evaluate(
+        self,
+        gold: Location,
+        *,
+        model: str | None = None,
+        scheme: str | None = None,
+        outside: Location | None = None,
+        columns: Mapping[str, str] | None = None,
+    ) -> Answer:
+        """Measure what `predict` would use. `outside` is a file of texts, one per line, on which a model should abstain."""
+        from ...loaders.lines import read_lines
+        from ...loaders.role_examples import read_examples
+        from .evaluating import evaluate_model, evaluate_untrained
+        from .models import Model
+        from .predicting import checked, choose
+
+        reader, test = self._workspace.reader(), read_examples(Path(gold), columns or {})
+        others = checked(read_lines(Path(outside))) if outside else []
+        if isinstance(by := choose(reader, model, scheme), Model):
+            return evaluate_model(reader, by, test, others)
+        if others:
+            raise InputError("--outside measures a trained model.\n`roles train` makes one.")
+        return evaluate_untrained(reader, by, test)

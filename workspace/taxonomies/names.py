@@ -9,7 +9,7 @@ from ...embeddings.phrases import name_key
 from ...errors import NotFoundError
 from ...loaders.columns import header_key
 from ...loaders.taxonomies.schemes import SCHEMES, scheme_of
-from ...store.terms import local_name
+from ...store.terms import Iri, local_name
 from ..arrays import cached_json
 from ..reader import Reader, Target
 from .reading import languages, occupations, remembered, schemes, version
@@ -21,8 +21,9 @@ BRACKET = re.compile(r" \([^()]*\)$")
 
 
 def title_key(title: str) -> str:
-    plain = "".join(letter for letter in unicodedata.normalize("NFKD", title) if not unicodedata.combining(letter))
-    return name_key(plain.casefold())
+    if not title.isascii():
+        title = "".join(letter for letter in unicodedata.normalize("NFKD", title) if not unicodedata.combining(letter))
+    return name_key(title.casefold())
 
 
 def gendered_forms(label: str) -> Iterator[str]:
@@ -54,31 +55,41 @@ def _index(reader: Reader, scheme: str) -> dict[str, list[int]]:
     return cached_json(reader, f"{scheme}-titles", version(reader, scheme), build)
 
 
+def without_prefix(name: str, otherwise: list[str]) -> tuple[list[str], str]:
+    """The taxonomies to search, which "esco:baker" narrows to one, and the name itself."""
+    prefix, _, rest = name.partition(":")
+    return ([header_key(prefix)], rest.strip()) if rest and header_key(prefix) in SCHEMES else (otherwise, name)
+
+
+def named_in(reader: Reader, scheme: str, name: str) -> tuple[int, list[Iri]] | None:
+    """How good a name it is, from CODE to OTHER_TITLE, and the occupations for which it is that good."""
+    index = _index(reader, scheme)
+    if not (found := index.get(name.casefold()) or index.get(title_key(name))):
+        return None
+    iris = list(occupations(reader, scheme))
+    return found[0], [iris[row] for row in found[1:]]
+
+
 def find_occupation(reader: Reader, name: str, language: str) -> Target | None:
     """A code beats a label, and a label another title; then the first taxonomy wins, unless one is named ("esco:baker")."""
     if scheme_of(name):
         return occupation_target(reader, name, language)
-    prefix, _, rest = name.partition(":")
-    searched, name = (
-        ([header_key(prefix)], rest.strip()) if rest and header_key(prefix) in SCHEMES else (schemes(reader), name)
-    )
+    searched, name = without_prefix(name, schemes(reader))
     matches = []
     for scheme in searched:
-        index = _index(reader, scheme)
-        if found := index.get(name.casefold()) or index.get(title_key(name)):
-            matches.append((found[0], scheme, found[1:]))
+        if found := named_in(reader, scheme, name):
+            matches.append((found[0], scheme, found[1]))
             if found[0] != OTHER_TITLE:
                 break
     if not matches:
         return None
-    _, scheme, rows = min(matches, key=lambda match: match[0])
-    iris = list(occupations(reader, scheme))
-    if len(rows) == 1:
-        return occupation_target(reader, iris[rows[0]], language)
-    meant = filter(None, (find_concept(reader, iris[row], language) for row in rows[:SHOWN_CHOICES]))
+    _, scheme, iris = min(matches, key=lambda match: match[0])
+    if len(iris) == 1:
+        return occupation_target(reader, iris[0], language)
+    meant = filter(None, (find_concept(reader, iri, language) for iri in iris[:SHOWN_CHOICES]))
     choices = "".join(f"\n  {scheme}:{concept.code}  {concept.label}" for concept in meant)
     raise NotFoundError(
-        f'"{name}" is a title of {len(rows)} occupations in {SCHEMES[scheme].label}. Give its code:{choices}'
+        f'"{name}" is a title of {len(iris)} occupations in {SCHEMES[scheme].label}. Give its code:{choices}'
     )
 
 

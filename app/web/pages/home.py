@@ -10,6 +10,7 @@ from ..addresses import page_of
 from ..paging import page_of_rows
 from ..site import desk, desk_if_loaded
 from ..taxonomies import credit, language, loaded_schemes
+from .roles import offer
 
 SHOWN_PER_KIND = 12
 pages = Blueprint("home", __name__)
@@ -37,13 +38,12 @@ def template(kind: str) -> ResponseReturnValue:
 
 @pages.get("/search")
 def search() -> ResponseReturnValue:
-    text = " ".join(request.args.get("q", "")[:200].split())
-    index = desk().search_index
+    typed = " ".join(request.args.get("q", "").split())
+    text, index = typed[:200].strip(), desk().search_index
     found = index.find(text, language())
     credit(*(scheme_of(hit.iri) for hit in found.get("Occupations", ())[:SHOWN_PER_KIND]))
     hits = [hit for hits in found.values() for hit in hits]
     if len(hits) == 1 and hits[0].key == key_of(text):
         return redirect(page_of(hits[0].iri) or "/")
-    return render_template(
-        "search.html", text=text, found=found, near=[] if hits else index.near(text), shown=SHOWN_PER_KIND
-    )
+    near = [] if hits else index.near(text)
+    return render_template("search.html", text=text, found=found, near=near, shown=SHOWN_PER_KIND, offer=offer(typed))

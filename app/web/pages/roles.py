@@ -1,5 +1,90 @@
-"""The roles that a sentence calls for."""
+"""The roles that a sentence calls for: a page, the same as JSON or CSV, and an offer on the search page."""
 
-from flask import Blueprint
+from typing import Any
 
+from flask import Blueprint, render_template, request
+from flask.typing import ResponseReturnValue
+
+from ....errors import EncoderError, InputError
+from ....loaders.role_examples import MAX_TEXT_CHARACTERS
+from ....loaders.taxonomies.schemes import SCHEMES
+from ....workspace.reader import Reader
+from ....workspace.roles.models import Model, find_model
+from ....workspace.roles.predicting import Prediction, checked, choose, predict, predictions
+from ....workspace.roles.profiles import choose_schemes, is_laid_out, rankable_schemes, ranker_of
+from .. import taxonomies
+from ..formats import as_file, wanted_file
+from ..site import desk
+
+SHOWN, OFFERED = 10, 5
+MOST_TEXTS = 100
+SENTENCE_WORDS = 4
 pages = Blueprint("roles", __name__)
+
+
+def _prepare(reader: Reader, scheme: str) -> None:
+    ranker_of(reader, (scheme,))
+
+
+@pages.get("/roles")
+def index() -> ResponseReturnValue:
+    asks_for_json = request.accept_mimetypes.best_match(["text/html", "application/json"]) == "application/json"
+    if layout := wanted_file() or (asks_for_json and "json"):
+        return _as_data(layout)
+    reader, text = desk().reader, request.args.get("text", "").strip()
+    usable, model = rankable_schemes(reader), find_model(reader, request.args.get("model") or None)
+    schemes = choose_schemes(reader, request.args.get("scheme") or None) if usable else ()
+    choices = [(name, SCHEMES[name].label) for name in usable] + [("all", "All")]
+    scheme = schemes[0] if len(schemes) == 1 else "all"
+    page: dict[str, Any] = {"text": text, "model": model, "usable": usable, "choices": choices, "scheme": scheme}
+    try:
+        if text and schemes:
+            page["ranked"] = _ranked(text, schemes, SHOWN)
+        if text and model:
+            page["classified"] = predictions(reader, checked(text), model, SHOWN)[0]
+    except (InputError, EncoderError) as error:
+        page["problem"] = str(error)
+    status = 400 if "problem" in page and "ranked" not in page else 200
+    return render_template("roles.html", **page, longest=MAX_TEXT_CHARACTERS), status
+
+
+def _ranked(text: str, schemes: tuple[str, ...], top: int) -> Prediction:
+    texts = checked(text)
+    _require_prepared(schemes)
+    taxonomies.credit(
+        *schemes, *({"onet", "occo"} & {*taxonomies.loaded_schemes()} if {"onet", "occo"} & {*schemes} else ())
+    )
+    return predictions(desk().reader, texts, schemes, top)[0]
+
+
+def _require_prepared(schemes: tuple[str, ...]) -> None:
+    for scheme in () if is_laid_out(desk().reader, schemes) else schemes:
+        taxonomies.require_prepared(scheme, _prepare)
+
+
+def _as_data(layout: str) -> ResponseReturnValue:
+    reader, texts, top = desk().reader, request.args.getlist("text"), request.args.get("top", "5")
+    model, scheme = (request.args.get(name) or None for name in ("model", "scheme"))
+    if len(texts) > MOST_TEXTS:
+        raise InputError(f"A request may have {MOST_TEXTS} texts, and this has {len(texts):,}.")
+    if not (top.isdecimal() and len(top) < 10):
+        raise InputError("top is the number of rows for each text; 0 gives all.")
+    checked(texts)
+    if not isinstance(by := choose(reader, model, scheme), Model):
+        _require_prepared(by)
+    return as_file(predict(reader, texts, model, scheme, int(top)), layout, "roles")
+
+
+def offer(text: str) -> dict[str, Any] | None:
+    """For a search that reads as a sentence. The occupations are there only if they can be had without a wait."""
+    reader = desk().reader
+    schemes = rankable_schemes(reader)[:1] if len(text.split()) >= SENTENCE_WORDS else None
+    if schemes is None or not (schemes or find_model(reader, None)):
+        return None
+    try:
+        return {
+            "text": text,
+            "ranked": _ranked(text, schemes, OFFERED) if schemes and is_laid_out(reader, schemes) else None,
+        }
+    except (InputError, EncoderError):
+        return None

@@ -1,0 +1,133 @@
+"""Trained role models: their records in the graph, and their files, which hold only JSON and numbers."""
+
+import hashlib
+import io
+import json
+import re
+import uuid
+from pathlib import Path
+from typing import NamedTuple
+from zipfile import BadZipFile
+
+import numpy as np
+
+from ...embeddings.roles.familiarity import Familiarity
+from ...embeddings.roles.lessons import Arrays, Classifier
+from ...embeddings.roles.linear import Linear
+from ...embeddings.roles.recipe import LINEAR
+from ...errors import EncoderError, NotFoundError, WorkspaceError
+from ...store.terms import Iri
+from ..reader import Reader
+from .resolving import Role
+from .syllabus import require_packages
+
+GRAPH = "role-models"
+UNTRAINED = "none"
+NAME = re.compile(r"[a-z]+-[0-9a-f]{8}")
+SETTINGS, WEIGHTS, EXAMPLES = FILES = ("settings.json", "weights.npz", "examples.npz")
+AGAIN = "Train it again, or add --model none."
+
+
+class Model(NamedTuple):
+    """`roles` are in the order of the classifier's columns, and `sha256` is that of its files."""
+
+    iri: Iri
+    name: str
+    number: int
+    method: str
+    encoder: str
+    sha256: str
+    ontology: bool
+    kept_share: float
+    roles: list[Role]
+
+
+def folder_of(reader: Reader, name: str) -> Path:
+    return reader.root / "models" / "roles" / name
+
+
+def models(reader: Reader) -> list[Model]:
+    """Oldest first."""
+    records = reader.view.records(GRAPH)
+
+    def roles(iris: tuple[str, ...]) -> list[Role]:
+        own = sorted((records[Iri(iri)] for iri in iris), key=lambda record: int(record.one("number")))
+        return [Role(one.one("label"), one.iri("roleOccupation") or None, one.one("occupationCode")) for one in own]
+
+    found = (
+        Model(
+            iri,
+            record.one("label"),
+            int(record.one("number")),
+            record.one("roleMethod"),
+            record.one("encoder"),
+            record.one("sha256"),
+            record.one("withOntology") == "true",
+            float(record.one("keptShare")),
+            roles(record.all("predictsRole")),
+        )
+        for iri, record in records.items()
+        if "predictsRole" in record and NAME.fullmatch(record.one("label"))
+    )
+    return sorted(found, key=lambda model: model.number)
+
+
+def find_model(reader: Reader, name: str | None) -> Model | None:
+    """The named model, the latest of a named method, or the latest of all. None stands for the untrained method."""
+    known = reader.once(models)
+    if name is None:
+        return known[-1] if known else None
+    by_name = {UNTRAINED: None} | {key: model for model in known for key in (model.name, model.method)}
+    if name.lower() not in by_name:
+        choices = ", ".join([UNTRAINED, *(model.name for model in known)])
+        raise NotFoundError(f'There is no role model "{name}". Choose from {choices}.\n`roles train` makes one.')
+    return by_name[name.lower()]
+
+
+def pack(classifier: Classifier, familiarity: Familiarity) -> list[bytes]:
+    """The contents of FILES."""
+    contents = [json.dumps(classifier.settings, indent=1).encode()]
+    for arrays in (classifier.arrays, familiarity.arrays):
+        np.savez_compressed(packed := io.BytesIO(), allow_pickle=False, **arrays)
+        contents.append(packed.getvalue())
+    return contents
+
+
+def sha256_of(contents: list[bytes]) -> str:
+    return hashlib.sha256(b"".join(contents)).hexdigest()
+
+
+def save(folder: Path, contents: list[bytes]) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in zip(FILES, contents):
+            (pending := folder / f"{name}.{uuid.uuid4().hex}").write_bytes(content)
+            pending.replace(folder / name)
+    except OSError as error:
+        raise WorkspaceError(f"{folder} could not be written: {error}. No model was added.") from error
+
+
+def opened(reader: Reader, name: str) -> tuple[Classifier, Familiarity]:
+    model = next(model for model in reader.once(models) if model.name == name)
+    if model.encoder != reader.settings.encoder:
+        raise EncoderError(f'The role model {name} was trained on another encoder, "{model.encoder}".\n{AGAIN}')
+    require_packages(model.method)
+    folder = folder_of(reader, name)
+    try:
+        contents = [(folder / file).read_bytes() for file in FILES]
+        if sha256_of(contents) != model.sha256:
+            raise ValueError("its files are not those that were saved")
+        settings, weights, examples = json.loads(contents[0]), _arrays(contents[1]), _arrays(contents[2])
+        if model.method == LINEAR:
+            return Linear(settings, weights), Familiarity(examples)
+        from ...embeddings.roles.neural import Neural
+
+        return Neural.restore(settings, weights), Familiarity(examples)
+    except (OSError, ValueError, LookupError, BadZipFile) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise EncoderError(f"The role model in {folder} cannot be used: {reason}.\n{AGAIN}") from error
+
+
+def _arrays(content: bytes) -> Arrays:
+    with np.load(io.BytesIO(content), allow_pickle=False) as arrays:
+        return dict(arrays)
