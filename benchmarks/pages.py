@@ -36,8 +36,8 @@ LOAD_SECONDS = 300
 
 
 @contextmanager
-def serving(workspace: Path) -> Iterator[int]:
-    command = [COMMAND, "serve", "--port", "0", "--workspace", workspace]
+def serving(workspace: Path, program: Path = COMMAND) -> Iterator[int]:
+    command = [program, "serve", "--port", "0", "--workspace", workspace]
     with subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8") as server:
         try:
             port = re.search(r"http://127\.0\.0\.1:(\d+)", server.stdout.readline() if server.stdout else "")
