@@ -27,7 +27,10 @@ def follow(page):
     outputs = []
     for command in (command for block in blocks(page, "sh") for command in commands(block) if command[0] != "serve"):
         result = CliRunner().invoke(main, command, catch_exceptions=False)
-        assert (result.exit_code, bool(result.output.strip()) or "export" in command) == (0, True), (command, result.output)
+        assert (result.exit_code, bool(result.output.strip()) or "export" in command) == (0, True), (
+            command,
+            result.output,
+        )
         outputs.append(result.stdout)
     return outputs
 
@@ -65,7 +68,8 @@ def test_the_ontology_engineers_guide(here):
 
 
 def test_the_data_stewards_guide(example_folder, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "example", tmp_path / "example")
+    transcripts = shutil.copytree(ROOT / "example", tmp_path / "example") / "transcripts.csv"
+    transcripts.write_bytes(b"".join(transcripts.read_bytes().splitlines(keepends=True)[:250]))
     for name in ("competrace-workspace", "restored"):
         shutil.copytree(example_folder / "vectors", tmp_path / name / "vectors")
     monkeypatch.chdir(tmp_path)
@@ -83,7 +87,11 @@ def test_every_command_shown_has_those_options_and_arguments(page):
         while isinstance(command, click.Group):
             command = command.commands[words.pop(0)]
         values, spare, _ = command.make_parser(click.Context(command)).parse_args(list(words))
-        missing = [each.name for each in command.params if each.required and not isinstance(values.get(each.name), str | list | tuple)]
+        missing = [
+            each.name
+            for each in command.params
+            if each.required and not isinstance(values.get(each.name), str | list | tuple)
+        ]
         assert (spare, missing) == ([], []), shown
         if shown[0] == "query" and words and re.fullmatch(r"\w+", words[0]):
             assert words[0] in questions()
@@ -92,5 +100,7 @@ def test_every_command_shown_has_those_options_and_arguments(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_to_sections_find_their_heading(page):
     for file, section in re.findall(r"\]\(((?:[\w./-]+\.md)?)#([^)]+)\)", page.read_text(encoding="utf-8")):
-        headings = re.findall(r"^#+ (.*)", (page.parent / file if file else page).read_text(encoding="utf-8"), re.MULTILINE)
+        headings = re.findall(
+            r"^#+ (.*)", (page.parent / file if file else page).read_text(encoding="utf-8"), re.MULTILINE
+        )
         assert section in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings], file

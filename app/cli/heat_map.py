@@ -1,8 +1,6 @@
 """An answer's rows set side by side, shaded by their figures."""
 
 import sys
-from collections.abc import Callable, Hashable
-from typing import Any
 
 import click
 
@@ -12,10 +10,8 @@ from .output import cell_text
 COLD, HOT = (255, 255, 255), (60, 170, 160)
 
 
-def show_heat_map(
-    answer: Answer, heads: list[str], line_of: Callable[[dict[str, Any]], Hashable], value: str, across: str, top: int
-) -> None:
-    """Each line has the `heads` of its first row, then each row's `value` under its `across`."""
+def show_heat_map(answer: Answer, heads: list[str], across: str, value: str, per_line: int, top: int) -> None:
+    """A line is made of `per_line` rows: the `heads` of the first, then each one's `value` under its `across`."""
     from rich.color import Color, blend_rgb
     from rich.color_triplet import ColorTriplet
     from rich.console import Console
@@ -23,10 +19,8 @@ def show_heat_map(
     from rich.table import Column, Table
     from rich.text import Text
 
-    lines: dict[Hashable, list[dict[str, Any]]] = {}
-    for row in answer:
-        lines.setdefault(line_of(row), []).append(row)
-    shown = list(lines.values())[: top or None]
+    lines = [answer[start : start + per_line] for start in range(0, len(answer), per_line)]
+    shown = lines[: top or None]
     names = [*heads, *(row[across] for row in shown[0])]
     columns = (
         Column(Text(cell_text(name, name)), justify="right" if n else "left", overflow="fold")

@@ -45,9 +45,10 @@ def fit(workspace: Workspace, targets: Names, layout: str, top: int | None, **op
     answer = workspace.programmes.fit(targets, **options)
     if layout != "table":
         return show(answer, layout, top)
-    several = len({row["institution"] for row in answer}) > 1
-    heads = ["programme", *["institution"] * several, "students"]
-    show_heat_map(answer, heads, lambda row: (row["programme"], row["institution"]), "fit", "target", top or 0)
+    cohorts = {(row["institution"], row["programme"]) for row in answer}
+    several = len({institution for institution, _ in cohorts}) > 1
+    heads = ["programme", "institution", "students"] if several else ["programme", "students"]
+    show_heat_map(answer, heads, "target", "fit", len(answer) // len(cohorts), top or 0)
 
 
 @group.command()
@@ -97,8 +98,8 @@ def compare(workspace: Workspace, target: str, programmes: Names, layout: str, t
     answer = workspace.programmes.compare(target, programmes, **options)
     if layout != "table" or not options["demands"]:
         return show(answer, layout, top, whole=True, spare=["measured"])
-    top = TABLE_ROWS if top is None else top
-    show_heat_map(answer, ["demand", "weight"], lambda row: (row["demand"], row["kind"]), "mastery", "cohort", top)
+    cohorts = len({row["cohort"] for row in answer})
+    show_heat_map(answer, ["demand", "weight"], "cohort", "mastery", cohorts, TABLE_ROWS if top is None else top)
 
 
 @group.command("what-if")

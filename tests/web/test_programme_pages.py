@@ -92,6 +92,8 @@ def test_an_occupation_is_added_by_its_name(careers_folder):
         for view in VIEWS[1:]:
             page = visitor.page(view, programme="Computing", drop="CS 310", named=best["code"])
             assert text(page.select_one("[name=target] [selected]")) == best["label"]
+        page = visitor.page("/programmes/fit", 400, programme="Art", stage=4)
+        assert "No student of Art" in text(page.select_one("form ~ .problem"))
         assert "Senior Data Analyst" in text(visitor.page("/programmes/fit", named="P3").h1)
         assert "no target" in text(visitor.page("/programmes", 404, named="Wizard").select_one(".problem"))
 

@@ -73,12 +73,9 @@ class Cohorts:
         """A programme, by INSTITUTION/PROGRAMME where institutions share its name; or a whole institution."""
         name = clean(name)
         spellings = {
-            cohort: (
-                cohort.programme or self.name(cohort),
-                f"{self._institutions[cohort.institution]}/{cohort.programme}",
-            )
-            for cohort in (*self.programmes, *self.institutions)
-        }
+            cohort: [cohort.programme or "", f"{self._institutions[cohort.institution]}/{cohort.programme}"]
+            for cohort in self.programmes
+        } | {cohort: [self.name(cohort)] for cohort in self.institutions}
         found = [cohort for cohort, names in spellings.items() if name.casefold() in map(str.casefold, names)]
         found = [cohort for cohort in found if cohort.programme] or found
         if len({cohort.institution for cohort in found}) > 1:

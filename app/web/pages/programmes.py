@@ -54,8 +54,11 @@ def overview() -> ResponseReturnValue:
 @pages.get("/fit")
 def programme() -> ResponseReturnValue:
     problem, planner, yardstick = scope.settle_named_target("target"), scope.planner(), scope.yardstick()
-    cohort = planner.cohorts.named(scope.given("programme"), scope.stage())[0]
-    name = planner.cohorts.name(cohort)
+    name = planner.cohorts.name(planner.cohorts.named(scope.given("programme"))[0])
+    try:
+        (cohort,) = planner.cohorts.named([name], scope.stage())
+    except InputError as error:
+        return render_template("programme.html", **scope.form(yardstick), name=name, problem=str(error)), 400
     if layout := wanted_file():
         kind, table = ("gaps", tables.gaps) if request.args.get("table") == "gaps" else ("courses", tables.carriers)
         return as_file(table(planner, cohort, yardstick), layout, f"{name} {yardstick.target.label} {kind}")
