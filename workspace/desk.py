@@ -1,26 +1,28 @@
 """One commit, kept ready for many questions: what is costly is worked out once."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
-from statistics import median
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..errors import InputError
 from ..scoring.fit import TOP_POINTS
+from ..scoring.paths import Indices
 from ..store.named_queries import Bindings
 from ..store.terms import Iri
 from .course import Level
 from .programmes.planner import Planner
-from .ranking import Scored, computed_scores, in_order, reads_stored_scores, scored_students
+from .ranking import Ranking, computed_ranking, reads_stored_scores, stored_ranking
 from .reader import Reader, Target
+from .roster import Student, roster
 from .searching import SearchIndex
 from .sources import stored_transcripts
 from .standing import Standing, passed, standings
 from .yardstick import Yardstick
 
-FIRST_FACTS = ("counts", "programmes", "students", "courses", "skills", "backbone")
+FIRST_FACTS = ("counts", "programmes", "courses", "skills", "backbone")
 FEWEST_PEERS = 5
 
 
@@ -35,10 +37,11 @@ class Peers(NamedTuple):
 class Desk:
     def __init__(self, reader: Reader) -> None:
         self.reader = reader
-        self.facts = lru_cache(512)(self._facts)
+        self.facts = lru_cache(2048)(self._facts)
         self.standing = lru_cache(512)(self._standing)
         self._yardsticks = lru_cache(64)(lambda target, seniorities: Yardstick(reader, target, seniorities))
         self.ranking = lru_cache(64)(self._ranking)
+        self._peer_group = cache(self._find_peer_group)
         self._attainable = lru_cache(256)(self._find_attainable)
 
     def yardstick(self, target: Target, seniorities: tuple[str, ...] = ()) -> Yardstick:
@@ -50,15 +53,13 @@ class Desk:
     def _standing(self, student: Iri) -> Standing | None:
         return next(iter(standings(self.reader, stored_transcripts(self.reader.view, [student]).values())), None)
 
-    def _ranking(self, yardstick: Yardstick) -> list[Scored]:
+    def _ranking(self, yardstick: Yardstick) -> Ranking:
         is_stored = yardstick.target.followed and not yardstick.seniorities and reads_stored_scores(self.reader)
-        return in_order(
-            scored_students(self.reader, yardstick.target) if is_stored else computed_scores(yardstick), "fit"
-        )
+        return stored_ranking(self.reader, yardstick.target) if is_stored else computed_ranking(yardstick)
 
     @cached_property
     def search_index(self) -> SearchIndex:
-        return SearchIndex(self.reader, self.facts)
+        return SearchIndex(self.reader, self.students, self.facts)
 
     @cached_property
     def measurable_targets(self) -> list[Target]:
@@ -71,29 +72,39 @@ class Desk:
         reader = self.reader
         for name in FIRST_FACTS:
             yield self.facts(name)
-        yield self.search_index, self.measurable_targets, reader.links(reader.all_courses())
+        yield self.measurable_targets, reader.links(reader.all_courses())
         for seniorities in narrowings:
             for target in reader.followed:
                 with suppress(InputError):
                     yardstick = self.yardstick(target, seniorities)
-                    yield (
-                        self.facts("seniority", target=target.iri),
-                        self.ranking(yardstick),
-                        yardstick.supporting_courses,
-                    )
+                    yield self.facts("seniority", target=target.iri), yardstick.requirements
+                    yield self.ranking(yardstick).by()[:1], yardstick.supporting_courses, yardstick.teaching_courses
             if not seniorities:
+                yield self.search_index
                 yield from reader.once(Planner, True).warming_steps(list(map(self.yardstick, reader.followed)))
+                yield from (self.facts("domain_courses", domain=Iri(domain)) for domain in reader.branches)
 
     def peers(self, standing: Standing, yardstick: Yardstick, fit: float) -> Peers | None:
         """None where there are so few that a figure could tell on one of them."""
-        who = standing.transcript
-        group = (self.reader.institutions.get(who.institution), standing.stage)
-        fits = [
-            row.fit
-            for row in self.ranking(yardstick)
-            if (row.institution, row.stage) == group and row.iri != who.student
-        ][::-1]
-        return Peers(len(fits), median(fits), bisect_left(fits, fit)) if len(fits) >= FEWEST_PEERS else None
+        who, ranking = standing.transcript, self.ranking(yardstick)
+        members = self._peer_group(self.reader.institutions.get(who.institution), standing.stage)
+        fits = ranking.scores.fit[members[members != self._numbers.get(who.student, -1)]]
+        return Peers(len(fits), float(np.median(fits)), int((fits < fit).sum())) if len(fits) >= FEWEST_PEERS else None
+
+    @cached_property
+    def students(self) -> Sequence[Student]:
+        """In the order that every ranking has them."""
+        followed = self.reader.followed
+        return self.ranking(self.yardstick(followed[0])).students if followed else roster(self.reader)
+
+    @cached_property
+    def _numbers(self) -> dict[Iri, int]:
+        return {student.iri: number for number, student in enumerate(self.students)}
+
+    def _find_peer_group(self, institution: str | None, stage: int) -> Indices:
+        return np.flatnonzero(
+            [(student.institution, student.stage) == (institution, stage) for student in self.students]
+        )
 
     def attainable(self, standing: Standing, yardstick: Yardstick) -> float:
         """The fit of an A in every course of the student's institution and level."""

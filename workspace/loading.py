@@ -184,7 +184,9 @@ class Load:
         rows = view.select("internal/institution_records")
         lacking = [row.name for row in rows if row.students == "true" and row.catalogue == "false"]
         unused = [row.name for row in rows if row.students == "false" and row.catalogue == "true"]
-        if missing := [row.code for row in view.select("internal/uncatalogued", "courses")]:
+        catalogued = {row.institution for row in rows if row.catalogue == "true"}
+        uncatalogued = view.select("internal/uncatalogued", "courses") if catalogued else []
+        if missing := [row.code for row in uncatalogued if row.institution in catalogued]:
             self.report.tally.note(
                 f"Codes in transcripts that their institution's catalogue lacks: {len(missing):,}, such as {missing[0]}. "
                 "These are read from their titles alone."

@@ -18,7 +18,7 @@ def revise_transcripts(view: View, files: list[Transcripts], replace: bool, tall
     incoming: dict[Iri, Transcript] = {}
     for student, transcript in (item for file in files for item in file.students.items()):
         incoming[student] = _merged(incoming[student], transcript, tally) if student in incoming else transcript
-    digests = stored_digests(view, "transcripts")
+    digests = stored_digests(view, "transcripts", incoming)
     differing = [student for student, transcript in incoming.items() if digests.get(student) != transcript.digest()]
     afresh = {institution_iri(name) for file in files for name in file.institutions} if replace else set()
     everyone = view.select("internal/students") if replace else []
@@ -32,17 +32,18 @@ def revise_transcripts(view: View, files: list[Transcripts], replace: bool, tall
         else:
             revision.new[student] = new
     _tally(revision, incoming, tally)
-    unpadded = {_unpadded(student) for student in digests} if revision.new.keys() - digests.keys() else set()
-    if twins := [
-        new.identifier
-        for student, new in revision.new.items()
-        if student not in digests and _unpadded(student) in unpadded
-    ]:
+    if twins := _twins(view, [new for student, new in revision.new.items() if student not in digests]):
         tally.note(
             f"New students whose ids differ from stored ones only in leading zeros: {len(twins):,}, such as {twins[0]}. "
             "If a spreadsheet dropped the zeros, undo this load."
         )
     return revision
+
+
+def _twins(view: View, newcomers: list[Transcript]) -> list[str]:
+    numbered = [new for new in newcomers if new.identifier[0].isdigit()]
+    unpadded = {_unpadded(student) for student in stored_digests(view, "transcripts")} if numbered else set()
+    return [new.identifier for new in numbered if _unpadded(new.student) in unpadded]
 
 
 def _unpadded(student: Iri) -> tuple[str, str]:

@@ -1,19 +1,22 @@
 """Students in the order of a score."""
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
 from ..scoring.competency import figures
+from ..scoring.many import Scores
+from ..scoring.paths import Floats, Indices
 from ..scoring.ties import Place, places
 from ..store.terms import Iri
 from .answer import Answer
 from .listing import source_notes
 from .reader import Reader, Target
 from .roll import whole_roll
-from .roster import roster, student_count
+from .roster import Student, roster, student_count
 from .standing import Standing, stored_standings
 from .yardstick import NO_IMPORTANCE, Yardstick, importance_factors
 
@@ -42,59 +45,89 @@ class Scored(NamedTuple):
     iri: Iri
 
 
-def scored_students(reader: Reader, target: Target) -> list[Scored]:
-    """From the store for a followed target, unless there are so many students that computing the same is quicker."""
-    if target.followed and reads_stored_scores(reader):
-        return list(_stored(reader, target))
-    return computed_scores(Yardstick(reader, target))
+class Ranking:
+    """Every student's scores for one target. The students are in the order of their ids."""
+
+    def __init__(self, students: Sequence[Student], scores: Scores) -> None:
+        self.students, self.scores = students, scores
+
+    def by(self, score: str = "fit", programme: str = "", stage: int | None = None) -> "Ranked":
+        """A student with no value for the score comes last; equal scores go by id. A filter changes no rank."""
+        values = getattr(self.scores, score) if score in Scores._fields else self._column(score)
+        order = np.argsort(-values, kind="stable")
+        wanted = np.array(
+            [programme in ("", who.programme) and stage in (None, who.stage) for who in self.students], bool
+        )
+        ranks = np.flatnonzero(wanted[order])
+        return Ranked(self, score == "fit", ranks + 1, order[ranks])
+
+    def __iter__(self) -> Iterator[Scored]:
+        return (row for _, row in self.by())
+
+    def row(self, index: int, with_place: bool) -> Scored:
+        who, place = self.students[index], self._places[index] if with_place else Place()
+        fit, projected, tacs, ntacs, rcv, gcs, *_ = figures(self._table[index])
+        scores = (fit, ntacs, tacs, rcv, gcs, who.relvol, who.gpa, projected)
+        evidence = (who.credits, who.text_share, who.stage)
+        return Scored._make((who.identifier, who.programme, *scores, *evidence, who.institution, *place, who.iri))
+
+    @cached_property
+    def _table(self) -> Floats:
+        return np.column_stack(self.scores)
+
+    @cached_property
+    def _places(self) -> list[Place]:
+        return places(self.scores.fit, self.scores.share_swing, self.scores.support_swing)
+
+    def _column(self, name: str) -> Floats:
+        return np.array([getattr(who, name) for who in self.students], dtype=float)
+
+
+class Ranked(Sequence[tuple[int, Scored]]):
+    """Ranks with their rows, each made only when it is asked for. Only ranks by fit have a range."""
+
+    def __init__(self, ranking: Ranking, by_fit: bool, ranks: Indices, students: Indices) -> None:
+        self._ranking, self._by_fit, self._ranks, self._students = ranking, by_fit, ranks, students
+
+    def __len__(self) -> int:
+        return len(self._ranks)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(at, slice):
+            return [self[index] for index in range(len(self))[at]]
+        return int(self._ranks[at]), self._ranking.row(int(self._students[at]), self._by_fit)
 
 
 def reads_stored_scores(reader: Reader) -> bool:
+    """With more students, computing the same figures is quicker than reading them."""
     return reader.once(student_count) <= READ_FROM_STORE_UP_TO
+
+
+def stored_ranking(reader: Reader, target: Target) -> Ranking:
+    rows = reader.view.select("ranking", target=target.iri)
+    rows.sort(key=lambda row: (row.id, reader.institutions[row.institution]))
+    students = [
+        Student(
+            *(Iri(row.student), row.id, row.programme, reader.institutions[row.institution], int(row.stage)),
+            *(float(row.credits), _figure(row.textShare), _figure(row.gpa), float(row.relvol)),
+        )
+        for row in rows
+    ]
+    names = ("fit", "projected", "tacs", "ntacs", "rcv", "gcs", "shareSwing", "supportSwing")
+    columns = (np.array([_figure(getattr(row, name)) for row in rows], dtype=float) for name in names)
+    return Ranking(students, Scores(*columns))
 
 
 def _figure(text: str) -> float | None:
     return float(text) if text else None
 
 
-def _stored(reader: Reader, target: Target) -> Iterator[Scored]:
-    rows = reader.view.select("ranking", target=target.iri)
-    moves = places(
-        *(
-            np.array([_figure(getattr(row, name)) for row in rows], dtype=float)
-            for name in ("fit", "shareSwing", "supportSwing")
-        )
-    )
-    for (_, iri, identifier, programme, *texts, stage, institution, _, _), place in zip(rows, moves):
-        yield Scored._make(
-            (
-                identifier,
-                programme,
-                *map(_figure, texts),
-                int(stage),
-                reader.institutions[institution],
-                *place,
-                Iri(iri),
-            )
-        )
+def computed_ranking(yardstick: Yardstick) -> Ranking:
+    return Ranking(roster(yardstick.reader), whole_roll(yardstick.reader).scores(yardstick))
 
 
 def all_standings(reader: Reader) -> Iterator[list[Standing]]:
     return ([standing] for standing in stored_standings(reader))
-
-
-def computed_scores(yardstick: Yardstick) -> list[Scored]:
-    reader = yardstick.reader
-    scores = whole_roll(reader).scores(yardstick)
-    return [
-        Scored(
-            *(who.identifier, who.programme, fit, ntacs, tacs, rcv, gcs, who.relvol, who.gpa, projected),
-            *(who.credits, who.text_share, who.stage, who.institution, *place, who.iri),
-        )
-        for who, fit, (projected, tacs, ntacs, rcv, gcs), place in zip(
-            roster(reader), scores.fit.tolist(), zip(*map(figures, scores[1:-2])), places(scores.fit, *scores[-2:])
-        )
-    ]
 
 
 def rank(reader: Reader, target: Target, by: str = "fit") -> Answer:
@@ -103,22 +136,13 @@ def rank(reader: Reader, target: Target, by: str = "fit") -> Answer:
     notes = [] if importance_factors(reader, target) else [NO_IMPORTANCE]
     if notes and by in ("ntacs", "tacs", "rcv", "gcs"):
         raise InputError(f"{NO_IMPORTANCE} Rank by fit, or load postings of another job type.")
-    scored = scored_students(reader, target)
+    is_stored = target.followed and reads_stored_scores(reader)
+    ranking = stored_ranking(reader, target) if is_stored else computed_ranking(Yardstick(reader, target))
     notes += source_notes(reader, target)
-    if not scored:
+    if not ranking.students:
         notes = ["There is no student yet. Load some with: competrace load --transcripts FILE"]
-    return as_answer(enumerate(in_order(scored, by), 1), notes)
+    return as_answer(ranking.by(by), notes)
 
 
 def as_answer(ranked: Iterable[tuple[int, Scored]], notes: Iterable[str] = ()) -> Answer:
     return Answer(" ".join(("rank", *Scored._fields[:-1])), ((place, *row[:-1]) for place, row in ranked), notes)
-
-
-def in_order(scored: Iterable[Scored], by: str) -> list[Scored]:
-    """A student with no value for the score comes last; equal scores go by id. Only ranks by fit have a range."""
-    if by != "fit":
-        no_place = Place()._asdict()
-        scored = (row._replace(**no_place) for row in scored)
-    return sorted(
-        scored, key=lambda row: (getattr(row, by) is None, -(getattr(row, by) or 0), row.student, row.institution)
-    )

@@ -32,12 +32,12 @@ class Student(NamedTuple):
     programme: str
     institution: str
     stage: int
-    first_term: str
     credits: float
     text_share: float | None
     gpa: float | None
     relvol: float
-    mean_pci: float | None
+    mean_pci: float | None = None
+    first_term: str = ""
 
 
 class Entry(NamedTuple):
@@ -52,8 +52,8 @@ class Entry(NamedTuple):
         who, rows = standing.transcript, rows_of(standing)
         student = Student(
             *(who.student, who.identifier, who.programme, reader.institutions[who.institution]),
-            *(standing.stage, standing.first_term, standing.credits, standing.text_share),
-            *(standing.gpa, standing.relvol, standing.mean_pci),
+            *(standing.stage, standing.credits, standing.text_share),
+            *(standing.gpa, standing.relvol, standing.mean_pci, standing.first_term),
         )
         digest = base64.urlsafe_b64encode(hashlib.blake2b(json.dumps(student).encode() + rows).digest())
         return cls(digest[:DIGEST_CHARACTERS].decode(), student, rows)

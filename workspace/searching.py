@@ -1,11 +1,12 @@
 """One search over jobs, students, skills, courses and fields."""
 
 import difflib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple
 
 from ..loaders.taxonomies.schemes import SCHEMES
 from .reader import Reader
+from .roster import Student
 from .taxonomies.reading import ENGLISH, languages, occupations, schemes
 
 
@@ -38,12 +39,12 @@ def _occupation_hits(reader: Reader, language: str) -> list[Hit]:
 
 
 class SearchIndex:
-    def __init__(self, reader: Reader, facts: Callable[[str], list[Any]]) -> None:
+    def __init__(self, reader: Reader, students: Iterable[Student], facts: Callable[[str], list[Any]]) -> None:
         self._reader = reader
         spellings = {iri: " ".join(entry.names) for iri, entry in reader.glossary.entries.items()}
         self._hits = {
             "Jobs": [_hit(target.iri, target.label, "") for target in reader.targets if not target.occupation],
-            "Students": [_hit(row.student, row.id, row.programme, row.programme) for row in facts("students")],
+            "Students": [_hit(who.iri, who.identifier, who.programme, who.programme) for who in students],
             "Skills": [
                 _hit(row.skill, row.label, row.targets, spellings.get(row.skill, "")) for row in facts("skills")
             ],
@@ -53,17 +54,19 @@ class SearchIndex:
 
     def find(self, text: str, language: str = ENGLISH) -> dict[str, list[Hit]]:
         """By kind, those with every word of the text, the closest first."""
-        words, key = text.casefold().split(), key_of(text)
+        words, key = sorted(text.casefold().split(), key=len, reverse=True), key_of(text)
         if not key:
             return {}
 
         def distance(hit: Hit) -> tuple[bool, ...]:
             return key not in (hit.key, key_of(hit.detail)), not hit.key.startswith(key), key not in hit.key
 
+        def matching(hits: list[Hit]) -> list[Hit]:
+            likely = [hit for hit in hits if key in hit.key or words[0] in hit.words]
+            return [hit for hit in likely if key in hit.key or all(word in hit.words for word in words)]
+
         return {
-            kind: sorted(
-                (hit for hit in hits if key in hit.key or all(word in hit.words for word in words)), key=distance
-            )
+            kind: sorted(matching(hits), key=distance)
             for kind, hits in {**self._hits, "Occupations": self._reader.once(_occupation_hits, language)}.items()
         }
 

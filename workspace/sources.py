@@ -9,9 +9,13 @@ from ..loaders.transcripts import Attempt, Listing, Transcript
 from ..store.terms import Iri, local_name
 from ..store.view import Record, View
 
+SOUGHT_ONE_BY_ONE = 2000
 
-def stored_digests(view: View, graph: str) -> dict[Iri, str]:
-    return {Iri(record): digest for record, digest in view.select("internal/digests", graph)}
+
+def stored_digests(view: View, graph: str, records: Collection[Iri] | None = None) -> dict[Iri, str]:
+    """Of all records, or at least of these."""
+    few = records if records is not None and len(records) <= SOUGHT_ONE_BY_ONE else None
+    return {Iri(record): digest for record, digest in view.select("internal/digests", graph, record=few)}
 
 
 def stored_entries(view: View) -> dict[Iri, Entry]:

@@ -8,7 +8,7 @@ from ...store.terms import mint
 from ..answer import Answer
 from ..derive.pipeline import Changes
 from ..folder import Folder
-from ..ranking import as_answer, computed_scores, in_order
+from ..ranking import as_answer, computed_ranking
 from ..sources import stored_postings
 from .marking import demand_lines
 from .pasted import PastedAd, one_line, pasted_posting, with_correction
@@ -32,7 +32,7 @@ class Ads:
     def rank(self, text: str, corrections: Mapping[str, str] | None = None) -> Answer:
         """The students by their fit for an ad. Nothing is stored."""
         ad = self._pasted(text, corrections)
-        return as_answer(enumerate(in_order(computed_scores(ad.yardstick), "fit"), 1))
+        return as_answer(computed_ranking(ad.yardstick).by())
 
     def keep(self, text: str, corrections: Mapping[str, str] | None = None, title: str = "", job_type: str = "") -> str:
         """Store an ad as a posting, and return its id, which names it as a target."""

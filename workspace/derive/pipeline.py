@@ -15,6 +15,7 @@ from .occupations import derive_occupations
 from .placement import place_courses
 from .relevance import derive_relevance, derive_supports
 from .scores import derive_scores, read_ahead
+from .standards import derive_standards
 
 
 @dataclass
@@ -47,7 +48,7 @@ def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
     if changes.everything or changes.supports or changes.taxonomies or courses or market:
         courses |= set(map(_code_of, derive_supports(reader, draft)))
         derive_relevance(reader, draft)
-    standards = bool(_derive_standards(reader, draft))
+    standards = bool(derive_standards(reader, draft))
     students = changes.transcripts.keys() | changes.removed_students
     if changes.everything or market or standards or careers:
         students |= {Iri(row.student) for row in draft.select("internal/students", "transcripts")}
@@ -92,16 +93,3 @@ def _code_of(subject: Iri) -> Iri:
     """The IRIs of a course's listings, topics and supports all start with its key."""
     base, _, key = subject.partition("/id/")
     return Iri(f"{base}/id/course/{'/'.join(key.split('/')[1:3])}")
-
-
-def _derive_standards(reader: Reader, draft: Draft) -> set[Iri]:
-    """The standard course is the user's choice, or the commonest credit value in the catalogue, or else in transcripts."""
-    lines = []
-    for institution in reader.institutions:
-        credits = reader.settings.standard_credits.get(institution)
-        for query, graph in (("internal/catalogue_credits", "catalogue"), ("internal/attempt_credits", "transcripts")):
-            credits = credits or next(
-                (row.credits for row in draft.select(query, graph, institution=institution)), None
-            )
-        lines += describe(institution, standardCredits=float(credits or 1))
-    return draft.replace("standards", lines)

@@ -48,7 +48,7 @@ def prospect(trace: Trace) -> Prospect:
 @pages.get("/students")
 def index() -> str:
     programme = request.args.get("programme", "")
-    rows = [row for row in desk().facts("students") if programme in ("", row.programme)]
+    rows = [row for row in desk().students if programme in ("", row.programme)]
     return render_template(
         "students.html",
         students=page_of_rows(rows, 50),

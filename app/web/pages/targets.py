@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from ....store.terms import local_name
 from ....workspace import listing
-from ....workspace.ranking import SCORES, as_answer, in_order
+from ....workspace.ranking import SCORES, as_answer
 from ....workspace.requirements import requirements as requirements_of
 from ....workspace.yardstick import NO_IMPORTANCE
 from .. import subjects
@@ -27,17 +27,13 @@ def show(key: str) -> ResponseReturnValue:
         name: (label, sum(counts.get(level, 0) for level in levels) if levels else target.postings)
         for name, (label, levels) in NARROWINGS.items()
     }
-    requirements = requirements_of(loaded.reader, target)
     if not target.occupation and target not in loaded.measurable_targets:
+        requirements = requirements_of(loaded.reader, target)
         return render_template("target_without_skills.html", target=target, requirements=requirements)
     yardstick = subjects.yardstick(key)
     by = request.args.get("by") if request.args.get("by") in SCORES else "fit"
     programme, stage = request.args.get("programme", ""), request.args.get("stage", type=int)
-    ranked = [
-        (place, row)
-        for place, row in enumerate(in_order(loaded.ranking(yardstick), by or "fit"), 1)
-        if programme in ("", row.programme) and stage in (None, row.stage)
-    ]
+    ranked = loaded.ranking(yardstick).by(by or "fit", programme, stage)
     if layout := wanted_file():
         if request.args.get("table") == "demands":
             return as_file(listing.demands(yardstick), layout, f"{target.label} demands")
@@ -53,7 +49,7 @@ def show(key: str) -> ResponseReturnValue:
         narrowing=subjects.narrowing(),
         demands=page_of_rows(yardstick.demands, 12 if target.occupation else 20, "demands"),
         heaviest=yardstick.demands[0].weight,
-        requirements=requirements,
+        requirements=yardstick.requirements,
         ranking=page_of_rows(ranked, 15 if target.occupation else 25),
         programmes=sorted(row.programme for row in loaded.facts("programmes")),
         programme=programme,
