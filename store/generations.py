@@ -81,18 +81,23 @@ class Generations:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """Be the one writer."""
-        self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
-        lock = portalocker.Lock(self.root / "writer.lock", timeout=WRITER_WAIT_SECONDS, check_interval=0.05)
+        """Be the one writer. A write that fails is told as a WorkspaceError, with what became of the change."""
+        before = self.lineage()
         try:
-            lock.acquire()
+            self.root.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with portalocker.Lock(self.root / "writer.lock", timeout=WRITER_WAIT_SECONDS, check_interval=0.05):
+                before = self.lineage()
+                try:
+                    yield
+                finally:
+                    with suppress(OSError):
+                        self._prune()
         except portalocker.LockException as error:
             raise WorkspaceError(f"Another command is still changing {self.root}. Try again when it ends.") from error
-        try:
-            yield
-        finally:
-            self._prune()
-            lock.release()
+        except OSError as error:
+            stored = "The change was made, but the disk did not confirm it."
+            outcome = "It is as it was before." if self.lineage() == before else stored
+            raise WorkspaceError(f"{self.root} could not be written: {error}. {outcome}") from error
 
     @contextmanager
     def draft(self, *, publish: bool = True) -> Iterator[Draft]:
@@ -130,7 +135,11 @@ class Generations:
         """Prunes, and returns the generations that no `undo` can reach and that are still on disk."""
         with self.writing():
             self._prune()
-            return sorted(folder for folder in self._folder.glob("g-*") if folder.name not in self.lineage())
+            return self._unreachable()
+
+    def _unreachable(self) -> list[Path]:
+        kept = self.lineage()
+        return sorted(folder for folder in self._folder.glob("g-*") if folder.name not in kept)
 
     def _publish(self, lineage: list[str]) -> None:
         pending = self.root / "CURRENT.new"
@@ -140,13 +149,11 @@ class Generations:
         _sync(self.root)
 
     def _prune(self) -> None:
-        kept = self.lineage()
-        for folder in self._folder.glob("g-*"):
-            if folder.name not in kept:
-                with suppress(portalocker.LockException):
-                    with (folder / "readers").open("ab") as lock:
-                        portalocker.lock(lock, portalocker.LockFlags.EXCLUSIVE | portalocker.LockFlags.NON_BLOCKING)
-                    shutil.rmtree(folder, ignore_errors=True)
+        for folder in self._unreachable():
+            with suppress(portalocker.LockException):
+                with (folder / "readers").open("ab") as lock:
+                    portalocker.lock(lock, portalocker.LockFlags.EXCLUSIVE | portalocker.LockFlags.NON_BLOCKING)
+                shutil.rmtree(folder, ignore_errors=True)
 
 
 def _clone(source: Path, target: Path) -> None:

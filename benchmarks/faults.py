@@ -1,0 +1,192 @@
+"""Kills and failed writes in load, score, undo and forget: the workspace must open as the state before or after.
+
+It needs no real data, and a system with fork. The parent never opens a store, as RocksDB's threads do not survive a fork.
+"""
+
+import argparse
+import errno
+import hashlib
+import itertools
+import multiprocessing
+import os
+import random
+import resource
+import shutil
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import competrace.workspace.commit
+import competrace.workspace.keeping.forgetting  # noqa: F401 (imported once, for every child)
+import shifty  # noqa: F401
+from bs4 import dammit  # noqa: F401
+from competrace import Workspace
+from competrace.errors import CompetraceError
+from competrace.workspace.api import EXAMPLE
+from pyoxigraph import RdfFormat
+from real_data import Report, rows_of, write_rows
+
+FORK = multiprocessing.get_context("fork")
+DATED = (b"/graph/provenance> .", b"/graph/forgotten> .")
+FILE_SIZES = (0, 2**13, 2**16, 2**19)
+Operation = Callable[[Workspace], object]
+
+
+def in_child(work: Callable[[], object], seconds: float = 300) -> tuple[object, float]:
+    """What `work` returns or raises, or None if it was killed after that many seconds; and how long it ran."""
+    ours, theirs = FORK.Pipe()
+
+    def run() -> None:
+        theirs.send("started")
+        try:
+            theirs.send(work() or "done")
+        except CompetraceError as error:
+            theirs.send(error)
+
+    child = FORK.Process(target=run)
+    child.start()
+    theirs.close()
+    ours.recv()
+    start = time.perf_counter()
+    outcome = ours.recv() if ours.poll(seconds) else None
+    took = time.perf_counter() - start
+    child.kill()
+    child.join()
+    return outcome, took
+
+
+def state(folder: Path) -> object:
+    """A digest of every quad, with only a count of those that hold a time or a salt."""
+
+    def read() -> tuple[str, int]:
+        lines = Workspace(folder).reader().view.store.dump(format=RdfFormat.N_QUADS).splitlines()
+        steady = sorted(line for line in lines if not line.endswith(DATED))
+        return hashlib.sha256(b"".join(steady)).hexdigest(), len(lines) - len(steady)
+
+    return in_child(read)[0]
+
+
+class Trial:
+    """One operation, on a fresh copy of one workspace each time."""
+
+    def __init__(self, base: Path, operation: Operation) -> None:
+        self._base, self._folder, self._operation = base, base.with_name("trial"), operation
+        self._states = {state(base): "before"}
+        self._reset()
+        self.seconds = in_child(self._run)[1]
+        self._states[state(self._folder)] = "after"
+        assert len(self._states) == 2, "The operation must change the workspace."
+
+    def kill(self, share: float, again: bool) -> str:
+        """After that share of its running time; sooner, if it ended first."""
+        while True:
+            self._reset()
+            outcome, took = in_child(self._run, share * self.seconds)
+            if outcome is None:
+                return self._verdict(again)
+            self.seconds = took
+
+    def fail(self, fault: Callable[[], None]) -> str | None:
+        """None if the fault was never met."""
+        self._reset()
+        outcome = in_child(lambda: fault() or self._run())[0]
+        found = self._verdict(again=False)
+        if outcome == "done":
+            return None if found == "after" else "wrong"
+        return found if ("as it was before" in str(outcome)) == (found == "before") else "wrong"
+
+    def _verdict(self, again: bool) -> str:
+        """With `again`, an operation that did not get through must do so at a second try, and leave nothing behind."""
+        found = self._states.get(state(self._folder), "wrong")
+        if again and found == "before":
+            in_child(self._run)
+            on_disk = {path.name for path in (self._folder / "generations").iterdir()}
+            is_tidy = on_disk == set(Workspace(self._folder).generations.lineage())
+            return found if is_tidy and self._states.get(state(self._folder)) == "after" else "wrong"
+        return found
+
+    def _run(self) -> None:
+        self._operation(Workspace(self._folder))
+
+    def _reset(self) -> None:
+        shutil.rmtree(self._folder, ignore_errors=True)
+        shutil.copytree(self._base, self._folder)
+
+
+def cap_files(size: int) -> None:
+    """The system then refuses each write past that size, in Python, RocksDB and SQLite alike."""
+    resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
+def fill_disk(call: str, successes: int) -> None:
+    real, calls = getattr(os, call), itertools.count()
+
+    def failing(*arguments: object) -> object:
+        if next(calls) >= successes:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        return real(*arguments)
+
+    setattr(os, call, failing)
+
+
+def fill_disk_after_the_commit() -> None:
+    replace = os.replace
+
+    def then_fill(source: Path, target: Path) -> None:
+        replace(source, target)
+        if Path(target).name == "CURRENT":
+            fill_disk("fsync", 0)
+
+    os.replace = then_fill
+
+
+def trials(scratch: Path, vectors: Path | None) -> dict[str, Trial]:
+    base, stale, rows = scratch / "base", scratch / "stale", rows_of(EXAMPLE / "transcripts.csv")
+    first, second, third = (write_rows(scratch / f"{n}.csv", rows[n * 60 : n * 60 + 60]) for n in range(3))
+    postings = write_rows(scratch / "postings.csv", rows_of(EXAMPLE / "postings.csv")[:5])
+    if vectors:
+        shutil.copytree(vectors, base / "vectors")
+
+    def prepare() -> None:
+        Workspace(base).load(postings=postings, transcripts=first)
+        for file in (second, third):
+            Workspace(base).load(transcripts=file)
+        Workspace(base).undo()
+        generations = Workspace(shutil.copytree(base, stale)).generations
+        with generations.writing(), generations.draft() as draft:
+            draft.replace("scores", [])
+
+    in_child(prepare)
+    return {
+        "load": Trial(base, lambda workspace: workspace.load(transcripts=third)),
+        "score": Trial(stale, Workspace.score),
+        "undo": Trial(base, Workspace.undo),
+        "forget": Trial(base, lambda workspace: workspace.forget(rows[0]["student_id"])),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--kills", type=int, default=200)
+    parser.add_argument("--file-sizes", type=int, nargs="*", default=FILE_SIZES)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--vectors", type=Path, help="A workspace's vectors folder, to copy.")
+    options, report = parser.parse_args(), Report()
+    chance, each = random.Random(options.seed), options.kills // 4
+    faults = [partial(cap_files, size) for size in options.file_sizes]
+    faults += [partial(fill_disk, "fsync", 0), partial(fill_disk, "replace", 0), fill_disk_after_the_commit]
+    with tempfile.TemporaryDirectory() as scratch:
+        for name, trial in trials(Path(scratch), options.vectors).items():
+            killed = Counter(trial.kill((n + chance.random()) / each, again=n % 5 == 1) for n in range(each))
+            failed = Counter(filter(None, map(trial.fail, faults)))
+            for what, found in (("kills", killed), ("failed writes", failed)):
+                counts = f"{found.total()} {what} ({found['before']} before, {found['after']} after)"
+                report.figure(f"{name}: wrong states in {counts}", found["wrong"], high=0)
+    raise SystemExit(report.missed > 0)
+
+
+if __name__ == "__main__":
+    main()
