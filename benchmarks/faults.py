@@ -171,17 +171,17 @@ def trials(scratch: Path, vectors: Path | None) -> dict[str, Trial]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=200)
-    parser.add_argument("--file-sizes", type=int, nargs="*", default=FILE_SIZES)
+    parser.add_argument("--failures", type=int, default=7, help="For each operation, of 7 kinds.")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--vectors", type=Path, help="A workspace's vectors folder, to copy.")
     options, report = parser.parse_args(), Report()
     chance, each = random.Random(options.seed), options.kills // 4
-    faults = [partial(cap_files, size) for size in options.file_sizes]
+    faults = [partial(cap_files, size) for size in FILE_SIZES]
     faults += [partial(fill_disk, "fsync", 0), partial(fill_disk, "replace", 0), fill_disk_after_the_commit]
     with tempfile.TemporaryDirectory() as scratch:
         for name, trial in trials(Path(scratch), options.vectors).items():
             killed = Counter(trial.kill((n + chance.random()) / each, again=n % 5 == 1) for n in range(each))
-            failed = Counter(filter(None, map(trial.fail, faults)))
+            failed = Counter(filter(None, map(trial.fail, chance.sample(faults, options.failures))))
             for what, found in (("kills", killed), ("failed writes", failed)):
                 counts = f"{found.total()} {what} ({found['before']} before, {found['after']} after)"
                 report.figure(f"{name}: wrong states in {counts}", found["wrong"], high=0)

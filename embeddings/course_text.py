@@ -30,7 +30,8 @@ ASSUMED = re.compile(
 )
 PAPERWORK = re.compile(
     r"\b(?:for credit|receive (?:\w+ )?credit|(?:no|not for|duplicate|graduate|professional|of) credit\W*$|credit (?:is |will )?not\b"
-    r"|credit (?:for|toward)|(?:graduate|professional|credit|semester) hours?|may be (?:repeated|taken|co-?scheduled)"
+    r"|credit (?:for|toward)|(?:(?:under)?graduate|professional|credit|semester) hours?"
+    r"|^see (?:\w+ )?schedule|may register|may be (?:repeated|taken|co-?scheduled)"
     r"|must be taken|repeatable|cross-?listed|conjoined|renumbered|^formerly|^same as|^see (?:class|(?-i:[A-Z]{2,}))|^also offered as"
     r"|(?:lab|laboratory|materials?|additional|course|program) fees?|fees? (?:may|will)|p/np|s/u|pass/(?:fail|no)|letter grade"
     r"|(?:consent|permission|approval) of|(?:department|instructor)(?:al)? (?:approval|consent|stamp)|class schedule"

@@ -13,16 +13,13 @@ from pyoxigraph import BlankNode, DefaultGraph, NamedNode, Quad, RdfFormat, Trip
 
 from ..errors import InputError
 from ..store.terms import PREFIXES
-from .owl.syntaxes import MAX_MEGABYTES as MAX_DOCUMENT_MEGABYTES
+from .rdf_limits import MAX_NESTED_TRIPLES, NESTED_TRIPLE, TOO_NESTED
 from .sheets import GZIP, blocks_of, file_name
 
 OPENING_BYTES = 65536
 COMMENTS = re.compile(rb"(?:\s|#[^\n]*)*+")
-OPENINGS = {
-    RdfFormat.JSON_LD: re.compile(rb'(?:\[\s*)?\{\s*"'),
-    RdfFormat.RDF_XML: re.compile(rb"<\?xml|<!|<[\w:]+\s"),
-    RdfFormat.N_QUADS: re.compile(rb'(?:<[^<> ]*>\s+){2}(?:<[^<> ]*>|".*"\S*)\s+<[^<> ]*>\s*\.'),
-}
+QUAD = re.compile(rb'(?:<[^<> ]*>\s+){2}(?:<[^<> ]*>|".*"\S*)\s+<[^<> ]*>\s*\.')
+OTHER_SYNTAXES = {"JSON-LD": rb'(?:\[\s*)?\{\s*"', "XML": rb"<\?xml|<!|<[\w:]+\s"}
 CONVERT = "Convert it to Turtle, TriG, N-Triples or N-Quads."
 
 
@@ -39,19 +36,17 @@ class RdfFile:
         self.path, self.name = path, file_name(path)
         if path.exists() and not path.is_file():
             raise InputError(f"{path} is not a file. Nothing was loaded.\nSave it as one, and name that.")
-        self.sha256, self._size = self._measure()
+        self.sha256 = self._checked_digest()
         with self._opened() as stream:
             opening = stream.read(OPENING_BYTES)
         if opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             raise self.refusal("is UTF-16 text", "Save it as UTF-8. In PowerShell, export with --output, not with >.")
         opening = COMMENTS.sub(b"", opening, count=1)
-        found = next((syntax for syntax, start in OPENINGS.items() if start.match(opening)), RdfFormat.TRIG)
-        named = RdfFormat.from_extension(path.name.lower().removesuffix(".gz").rpartition(".")[2])
-        self._syntax = RdfFormat.N_QUADS if named == RdfFormat.N_QUADS and found == RdfFormat.TRIG else found
-        if self._syntax == RdfFormat.RDF_XML:
-            raise self.refusal("is XML", f"{CONVERT} A backbone or a glossary is loaded with --ontology.")
-        if self._syntax == RdfFormat.JSON_LD and self._size > MAX_DOCUMENT_MEGABYTES * 2**20:
-            raise self.refusal(f"holds more than {MAX_DOCUMENT_MEGABYTES} MB of JSON-LD", CONVERT)
+        for other, start in OTHER_SYNTAXES.items():
+            if re.match(start, opening):
+                raise self.refusal(f"is {other}", f"{CONVERT} A backbone or a glossary is loaded with --ontology.")
+        has_quads = QUAD.match(opening) or path.name.lower().endswith((".nq", ".nq.gz"))
+        self._syntax = RdfFormat.N_QUADS if has_quads else RdfFormat.TRIG
 
     def refusal(self, problem: str, remedy: str) -> InputError:
         return InputError(f"{self.name} {problem}. Nothing was loaded.\n{remedy}")
@@ -65,7 +60,7 @@ class RdfFile:
                 reason = str(getattr(error, "msg", error))[:300]
                 raise self.refusal(
                     f"is not well-formed {syntax}: {reason}",
-                    "Correct it. IRIs must be absolute, and a JSON-LD context must stand in the file itself.",
+                    "Correct it. IRIs must be absolute.",
                 ) from error
 
     def require_plain(self, quad: Quad) -> None:
@@ -76,13 +71,14 @@ class RdfFile:
         if Triple in kinds:
             raise self.refusal(f"has a triple as a value of {quad.predicate}", "Use RDF 1.1.")
 
-    def _measure(self) -> tuple[str, int]:
-        """This also shows that the whole file can be read."""
-        digest, size = hashlib.sha256(), 0
+    def _checked_digest(self) -> str:
+        """Shows too that the whole file can be read, and is safe to parse."""
+        digest, nested = hashlib.sha256(), 0
         for block in blocks_of(self.path, self.name):
             digest.update(block)
-            size += len(block)
-        return digest.hexdigest(), size
+            if (nested := nested + block.count(NESTED_TRIPLE.encode())) > MAX_NESTED_TRIPLES:
+                raise self.refusal(TOO_NESTED, "Use RDF 1.1.")
+        return digest.hexdigest()
 
     @contextmanager
     def _opened(self) -> Iterator[IO[bytes]]:

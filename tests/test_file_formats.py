@@ -7,6 +7,7 @@ import io
 import openpyxl
 import pytest
 from competrace.errors import InputError
+from competrace.loaders.academic_terms import term_key
 from competrace.loaders.table import ReadOptions
 from competrace.loaders.transcripts import read_transcripts
 from hypothesis import given
@@ -162,3 +163,48 @@ def test_a_file_that_cannot_be_read_is_refused_by_name(tmp_path, content, messag
     (tmp_path / "t.csv").write_bytes(content)
     with pytest.raises(InputError, match=rf"^t\.csv.*{message}"):
         records(tmp_path / "t.csv")
+
+
+@pytest.mark.parametrize(
+    ("written", "clean"),
+    [
+        ("1001.0,20231.0,CS,101.0,3,A", "1001,20231,CS,101,3,A"),
+        ("S1,2023,CS,101,1.5E+00,A", "S1,2023,CS,101,1.5,A"),
+        ("S1,2023,CS,101,３．５,A", "S1,2023,CS,101,3.5,A"),
+    ],
+)
+def test_numbers_as_programs_write_them(tmp_path, written, clean):
+    header = "student_id,term,subject,number,credits,grade\n"
+    assert records(write(tmp_path / "a.csv", header + written)) == records(write(tmp_path / "b.csv", header + clean))
+
+
+def test_ids_stay_as_they_are_unless_a_spreadsheet_rounded_them(tmp_path):
+    rows = "student_id,course_code,grade\n007,6.01,A\nNA,CS 101,A\n2.02301E+11,CS 101,A\n"
+    read = read_transcripts(write(tmp_path / "t.csv", rows), ReadOptions())
+    assert [student.identifier for student in read.students.values()] == ["007", "NA"]
+    assert [refusal.problem for refusal in read.report.refusals] == ["was rounded by a spreadsheet"]
+
+
+def test_a_date_is_one_term_however_it_is_written():
+    spellings = ("2023-09-15", "2023/09/15", "15.09.2023", "15/09/2023", "9/15/2023", "15 Sep 2023", "Sep 15, 2023")
+    assert set(map(term_key, spellings)) == {"2023-9-15"}
+
+
+def test_a_guessed_encoding_is_named(tmp_path):
+    notes = read_transcripts(write(tmp_path / "t.csv", PLAIN, "cp1252"), ReadOptions()).report.notes
+    assert [note.partition(".")[0] for note in notes] == ["It is not UTF-8, and was read as windows-1252"]
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_where_a_block_ends_changes_nothing(tmp_path, expected, monkeypatch, line_end):
+    rows = [HEADER, *([cell.replace(" ", line_end) for cell in row] for row in ROWS)]
+    path = write(tmp_path / "t.csv", delimited(rows, lineterminator=line_end, quoting=csv.QUOTE_ALL))
+    for size in range(20, 60):
+        monkeypatch.setattr("competrace.loaders.sheets.BLOCK", size)
+        assert records(path) == expected
+
+
+def test_a_workbooks_rows_keep_their_numbers_and_its_empty_sheets_do_no_harm(tmp_path):
+    rows = [[], [], [None, *HEADER], [None, *ROWS[0]], [None, *ROWS[1][:-1], "Z"]]
+    report = read_transcripts(workbook(tmp_path / "t.xlsx", Empty=[], Grades=rows), ReadOptions()).report
+    assert (report.loaded, [refusal.row for refusal in report.refusals]) == (1, [5])

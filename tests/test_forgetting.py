@@ -41,9 +41,8 @@ def before_folder(college_folder, tmp_path_factory):
     run(workspace, "load", "--transcripts", hers, "--rdf", own, "--ontology", backbone, "--skip-bad-rows", report)
     signed = ("--reviewer", "Ann", "--reason", f"As {ID}'s work shows")
     run(workspace, "decisions", "support", "CS 101", "tableau", "--confirm", *signed)
-    workspace.rank("P2")
-    for name in ("uploads/0a/file/grades.csv", "journal/augmentation/m/answer.json"):
-        (workspace.folder / name).parent.mkdir(parents=True)
+    for name in ("uploads/0a/file/grades.csv", "journal/augmentation/m/answer.json", "cache/roster/0a.npz"):
+        (workspace.folder / name).parent.mkdir(parents=True, exist_ok=True)
         write(workspace.folder / name, HERS)
     record_servers(workspace.folder, ["https://graph.example/store"])
     return workspace.folder
@@ -64,9 +63,8 @@ def forgotten(after, tmp_path):
 
 def test_no_trace_is_left_in_any_file(before_folder, after):
     places = {name.partition("/")[0] for name in traces(before_folder, ID)}
-    assert places == {"generations", "uploads", "journal", "refused.csv"}
+    assert places == {"generations", "uploads", "journal", "cache", "refused.csv"}
     assert traces(after.folder, *SECRETS) == []
-    assert not list(after.folder.glob("cache/roll/*")) and list(before_folder.glob("cache/roll/*"))
     assert "A copy is on https://graph.example/store." in after.said
 
 

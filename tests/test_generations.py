@@ -1,16 +1,19 @@
 import json
-import random
+import os
 import subprocess
-import time
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
-from commands import COMPETRACE, refusal
+from commands import refusal
 from competrace import Workspace
 from competrace.errors import WorkspaceError
 from competrace.store.generations import FORMAT, KEPT_GENERATIONS
-from contents import counts, fits, quads
+from contents import counts, fits
 from small_college import TRANSCRIPT_HEADER, files
+
+FAULTS = Path(__file__).parent.parent / "benchmarks" / "faults.py"
 
 
 def enrol(workspace, folder, *students):
@@ -59,29 +62,19 @@ def test_readers_see_whole_commits_while_writers_take_turns(college, tmp_path_fa
     assert (len(college.rank("nurse")), counts(college)["commits"]) == (11, 5)
 
 
-def test_a_killed_load_leaves_the_state_before_or_after(college, tmp_path):
-    before = quads(college)
-    enrol(college, tmp_path, *(f"N{number}" for number in range(150)))
-    after = quads(college)
-    college.undo()
-    command = [*COMPETRACE, "load", "--transcripts", tmp_path / "transcripts.csv", "--workspace", college.folder]
-    delays, survived = random.Random(7), []
-    for delay in (0, *(delays.uniform(0, 0.6) for _ in range(5))):
-        known = on_disk(college)
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as load:
-            while load.poll() is None and on_disk(college) <= known:
-                time.sleep(0.001)
-            time.sleep(delay)
-            load.kill()
-        state = quads(Workspace(college.folder))
-        assert state in (before, after)
-        survived.append(state == before)
-        if state == after:
-            college.undo()
-    assert any(survived)
-    assert college.load(transcripts=tmp_path / "transcripts.csv").committed
-    assert quads(college) == after
-    assert on_disk(college) == set(college.generations.lineage())
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="the benchmark forks")
+def test_kills_and_failed_writes_leave_the_state_before_or_after(example_folder):
+    options = ["--kills", "8", "--failures", "1", "--seed", "7", "--vectors", example_folder / "vectors"]
+    done = subprocess.run([sys.executable, FAULTS, *options], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stdout.count("wrong states in 2 kills")) == (0, 4), done.stdout + done.stderr
+
+
+def test_a_second_writer_is_told_once_it_has_waited(college, monkeypatch):
+    monkeypatch.setattr("competrace.store.generations.WRITER_WAIT_SECONDS", 0.1)
+    with Workspace(college.folder).generations.writing():
+        for command in (["score"], ["undo"], ["forget", "S1", "--yes"]):
+            assert "Another command is still changing" in refusal(college, *command)
+    assert (counts(college)["commits"], counts(college)["students"]) == (1, 3)
 
 
 def test_a_newer_format_is_neither_read_nor_changed(college, tmp_path):

@@ -60,6 +60,21 @@ def test_a_scale_of_ones_own(tmp_path):
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["Our scale\n\nGrade;Grade points\nHD;3,5\nN;0\n", "points,note,grade\n3.5,best,HD\n0,,N\n", "HD\t3.5\nN\t0"],
+)
+def test_a_scale_may_have_a_title_another_order_or_no_header(tmp_path, text):
+    scale = GradeScale(str(write(tmp_path / "scale.csv", text)))
+    assert [scale.read(grade).points for grade in ("HD", "N")] == [3.5, 0]
+
+
+@pytest.mark.parametrize(("text", "message"), [("grade,points\n", "lists no grade"), ("HD,4\nhd,3\n", "given again")])
+def test_an_empty_or_contradictory_scale_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        GradeScale(str(write(tmp_path / "scale.csv", text)))
+
+
 def test_a_scale_with_points_above_four_is_refused(tmp_path):
     with pytest.raises(InputError, match='"HD" is given as "7"'):
         GradeScale(str(write(tmp_path / "scale.csv", "HD,7\nD,6\n")))

@@ -45,10 +45,9 @@ def test_an_export_restores_everything(lived_in, workspace, tmp_path):
     assert not workspace.load(**files(tmp_path, **TEXTS)).committed
 
 
-@pytest.mark.parametrize("syntax", ["trig", "jsonld"])
-def test_it_takes_the_place_of_other_contents_only_with_replace(college_folder, example, tmp_path, syntax):
+def test_it_takes_the_place_of_other_contents_only_with_replace(college_folder, example, tmp_path):
     original, before, file = Workspace(college_folder), example.targets(), tmp_path / "backup.gz"
-    file.write_bytes(gzip.compress(run(original, "export", "--format", syntax).stdout_bytes, 1))
+    file.write_bytes(gzip.compress(run(original, "export", "--format", "trig").stdout_bytes, 1))
     assert "is not empty" in refusal(example, "load", "--rdf", file)
     run(example, "load", "--rdf", file, "--replace")
     assert quads(example) == quads(original)

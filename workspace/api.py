@@ -17,8 +17,9 @@ from .explaining import explain
 from .folder import Files, Folder, Location, paths_of
 from .gaps import gaps
 from .lookup import find_student, find_target
-from .ranking import all_standings, rank
+from .ranking import rank
 from .reader import Reader
+from .standing import stored_standings
 from .yardstick import Yardstick
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from .loading import LoadReport
     from .ontology.api import Ontology
     from .programmes.api import Programmes
+    from .publishing import Publisher
     from .roles.api import Roles
     from .skills.api import Skills
     from .titles.api import Titles
@@ -286,6 +288,12 @@ class Workspace(Folder):
 
         export(self.reader().view, output, SYNTAXES[syntax])
 
+    def publisher(self, url: str, *, update: str | None = None, graph_store: str | None = None) -> "Publisher":
+        """To `publish()` the graph to that SPARQL server, or `withdraw()` it."""
+        from .publishing import Publisher
+
+        return Publisher(self, url, update, graph_store)
+
     def targets(self) -> Answer:
         rows = ((target.code, target.label, target.postings, target.followed) for target in self.reader().targets)
         return Answer("target label postings followed", rows)
@@ -325,7 +333,7 @@ class Workspace(Folder):
 
         reader = self.reader()
         chosen = career_scheme(reader, scheme)
-        everyone = (standing for batch in all_standings(reader) for standing in batch)
+        everyone = stored_standings(reader)
         students = everyone if student is None else [find_student(reader, student)]
         return careers_answer(career_finder(reader, chosen), students, self.language, order, zones, top)
 

@@ -17,7 +17,6 @@ from .listing import source_notes
 from .reader import Reader, Target
 from .roll import whole_roll
 from .roster import Student, roster, student_count
-from .standing import Standing, stored_standings
 from .yardstick import NO_IMPORTANCE, Yardstick, importance_factors
 
 SCORES = ("fit", "ntacs", "tacs", "rcv", "gcs", "relvol", "gpa")
@@ -124,10 +123,6 @@ def _figure(text: str) -> float | None:
 
 def computed_ranking(yardstick: Yardstick) -> Ranking:
     return Ranking(roster(yardstick.reader), whole_roll(yardstick.reader).scores(yardstick))
-
-
-def all_standings(reader: Reader) -> Iterator[list[Standing]]:
-    return ([standing] for standing in stored_standings(reader))
 
 
 def rank(reader: Reader, target: Target, by: str = "fit") -> Answer:

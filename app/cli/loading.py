@@ -34,6 +34,11 @@ def _columns(context: click.Context, parameter: click.Parameter, given: tuple[st
     return {field.strip().lower(): header.strip() for field, _, header in pairs}
 
 
+column_option = click.option(
+    "--column", "columns", multiple=True, metavar="FIELD=HEADER[+HEADER]", callback=_columns, help="Name a column."
+)
+
+
 @click.command()
 @files("--postings", help="Job postings, with skill lists or prose; JSON too.")
 @files("--courses", help="A course catalogue.")
@@ -45,9 +50,7 @@ def _columns(context: click.Context, parameter: click.Parameter, given: tuple[st
 @files("--crosswalk", help="ESCO's crosswalk to O*NET or to ROME.")
 @files("--ontology", help="A backbone or glossary, as Protégé saved it.")
 @files("--rdf", help="An export to restore, or your own Turtle, TriG, N-Triples or N-Quads to add.")
-@click.option(
-    "--column", "columns", multiple=True, metavar="FIELD=HEADER[+HEADER]", callback=_columns, help="Name a column."
-)
+@column_option
 @click.option("--institution", metavar="NAME", help="The institution of rows that name none.")
 @click.option(
     "--grade-scale",

@@ -4,8 +4,10 @@ import secrets
 from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, current_app, g, redirect, request, session, url_for
+from werkzeug.exceptions import TooManyRequests
 from werkzeug.wrappers import Response as AnyResponse
 
+from .rates import Rate
 from .signing_in import demand_login, signed_in_account
 from .site import site
 
@@ -16,13 +18,16 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cross-Origin-Opener-Policy": "same-origin",
 }
+REQUESTS_PER_MINUTE = 6000
 OPEN_TO_ALL = ("static", "signing_in.sign_in")
 
 
 def install(app: Flask) -> None:
+    app.extensions["requests"] = Rate(REQUESTS_PER_MINUTE, 60)
     app.before_request(_check_host)
     app.before_request(_check_site)
     app.before_request(_check_login)
+    app.before_request(_check_rate)
     app.before_request(_check_token)
     app.after_request(_add_headers)
     app.jinja_env.globals.update(form_token=form_token, may_change=may_change)
@@ -80,8 +85,20 @@ def _check_login() -> AnyResponse | None:
     if request.blueprint == "uploads":
         if not may_change():
             abort(403, "Only a curator may upload or undo.")
-        request.max_content_length = current_app.config["UPLOAD_BYTES"]
+        request.max_content_length = most = current_app.config["UPLOAD_BYTES"]
+        if (request.content_length or 0) > most:
+            abort(413, f"An upload may have {most / 2**20:g} MB. Gzip the file, or load it with `competrace load`.")
     return None
+
+
+def _check_rate() -> None:
+    """By account, as all may come through one proxy. A server that only this machine can reach has no limit."""
+    if site().exposure.is_private or request.endpoint == "static":
+        return
+    rate, caller = current_app.extensions["requests"], g.get("account") or (request.remote_addr,)
+    if rate.is_spent(caller):
+        raise TooManyRequests(f"More than {REQUESTS_PER_MINUTE:,} requests in a minute. Wait a little.", retry_after=60)
+    rate.note(caller)
 
 
 def _check_token() -> None:

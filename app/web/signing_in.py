@@ -3,7 +3,6 @@
 import hmac
 import re
 import secrets
-import time
 from threading import Lock
 from typing import NoReturn
 
@@ -13,9 +12,11 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
 from ...workspace.accounts import Account
+from .rates import Rate
 from .site import site
 
 FAILURES_ALLOWED = 10
+FAILURES_ALLOWED_PER_ADDRESS = 200
 FAILURES_FORGOTTEN_SECONDS = 300
 pages = Blueprint("signing_in", __name__)
 
@@ -26,29 +27,33 @@ class Gate:
     def __init__(self) -> None:
         self.sessions: dict[str, Account] = {}
         self._checked: dict[bytes, Account] = {}
-        self._failures: list[tuple[float, str | None, str]] = []
+        self._of_name = Rate(FAILURES_ALLOWED, FAILURES_FORGOTTEN_SECONDS)
+        self._of_address = Rate(FAILURES_ALLOWED_PER_ADDRESS, FAILURES_FORGOTTEN_SECONDS)
         self._key, self._checking = secrets.token_bytes(32), Lock()
 
     def admit(self, name: str, password: str) -> Account | None:
         name = name.strip().casefold()[:200]
         key = hmac.digest(self._key, repr((name, password)).encode(), "sha256")
-        self._failures = [
-            failure for failure in self._failures if failure[0] > time.monotonic() - FAILURES_FORGOTTEN_SECONDS
-        ]
-        self._refuse_after_failures(name)
+        address = request.remote_addr
+        _refuse_if(self._of_name.is_spent((address, name)))
         if account := still_valid(self._checked.get(key)):
             return account
         with self._checking:
-            self._refuse_after_failures(name)
+            # A remembered password still gets in from a spent address, so wrong ones must go on counting.
+            if self._of_address.is_spent(address) and any(known.name == name for known in self._checked.values()):
+                self._of_name.note((address, name))
+            _refuse_if(self._of_name.is_spent((address, name)) or self._of_address.is_spent(address))
             if account := site().accounts.verify(name, password):
                 self._checked[key] = account
             else:
-                self._failures.append((time.monotonic(), request.remote_addr, name))
+                self._of_name.note((address, name))
+                self._of_address.note(address)
         return account
 
-    def _refuse_after_failures(self, name: str) -> None:
-        if sum(failure[1:] == (request.remote_addr, name) for failure in self._failures) >= FAILURES_ALLOWED:
-            abort(429, "Too many wrong passwords. Try again in five minutes.")
+
+def _refuse_if(is_guessing: bool) -> None:
+    if is_guessing:
+        abort(429, "Too many wrong passwords. Try again in five minutes.")
 
 
 def _gate() -> Gate:

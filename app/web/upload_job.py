@@ -4,25 +4,27 @@ import json
 import re
 import secrets
 import shutil
-import subprocess
-import sys
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from threading import Thread
 from typing import IO, Any
 
-from ...errors import CompetraceError, NotFoundError
+from ...errors import CompetraceError, InputError, NotFoundError, WorkspaceError
 from ...loaders import catalogue, postings, transcripts
 from ...loaders.owl.imports import CATALOGUE
 from ...loaders.report import RefusedRowsError
 from ...loaders.table import ReadOptions, glance
+from ...store.whole_files import replacing
+from ...store.workers import STOPPED, call_in_worker
 from ...workspace.api import Workspace
 
 SCHEMAS = {schema.kind: schema for schema in (transcripts.SCHEMA, catalogue.SCHEMA, postings.SCHEMA)}
 ONTOLOGY = "ontology"
 KEPT_SECONDS = 24 * 3600
-WORKER = "import sys; from competrace.app.web.upload_job import Upload; Upload(*sys.argv[1:]).work()"
+MAX_WAITING_MEGABYTES = 2048
+MAX_RUNNING = 4
 
 
 class Upload:
@@ -38,6 +40,12 @@ class Upload:
 
     @classmethod
     def receive(cls, workspace: Path, kind: str, contents: Mapping[str, IO[bytes]]) -> "Upload":
+        cls._require_a_free_worker()
+        if sum(path.stat().st_size for path in workspace.glob("uploads/*/file/*")) > MAX_WAITING_MEGABYTES * 2**20:
+            raise InputError(
+                f"Uploads of more than {MAX_WAITING_MEGABYTES:,} MB are waiting, so this one was not kept. "
+                "Load or discard some; each goes by itself after a day."
+            )
         workspace.mkdir(mode=0o700, parents=True, exist_ok=True)
         name = secrets.token_hex(12)
         (workspace / "uploads" / name / "file").mkdir(parents=True)
@@ -60,10 +68,7 @@ class Upload:
         was_running = self.name in self.running
         state = json.loads((self._folder / "state.json").read_bytes())
         if state.get("working") and not was_running:
-            state |= {
-                "working": False,
-                "problem": "The work stopped before it ended. The history shows whether it was stored.",
-            }
+            state |= {"working": False, "problem": STOPPED}
         # Until the worker has ended, the page must not offer a button that `start` would pass over.
         return state | {"working": True} if was_running else state
 
@@ -71,6 +76,7 @@ class Upload:
         state = self.state()
         if self.name in self.running or state.get("loaded"):
             return
+        self._require_a_free_worker()
         self.running.add(self.name)
         self._save(
             {"kind": state["kind"], "file": state["file"], "choices": choices, "dry_run": dry_run, "working": True}
@@ -81,9 +87,15 @@ class Upload:
         if self.name not in self.running:
             shutil.rmtree(self._folder, ignore_errors=True)
 
+    @classmethod
+    def _require_a_free_worker(cls) -> None:
+        if len(cls.running) >= MAX_RUNNING:
+            raise InputError(f"{MAX_RUNNING} uploads are being read already. Send it again when one of them has ended.")
+
     def _run_worker(self) -> None:
         try:
-            subprocess.run([sys.executable, "-P", "-c", WORKER, str(self.workspace), self.name], check=False)
+            with suppress(WorkspaceError):  # `state` reports a worker that stopped
+                call_in_worker(self.work)
         finally:
             self.running.discard(self.name)
 
@@ -126,6 +138,5 @@ class Upload:
         state |= {"effect": effect.abridged(), "generation": effect.generation}
 
     def _save(self, state: dict[str, Any]) -> None:
-        pending = self._folder / "state.new"
-        pending.write_text(json.dumps(state), encoding="utf-8")
-        pending.replace(self._folder / "state.json")
+        with replacing(self._folder / "state.json", synced=False) as file:
+            file.write(json.dumps(state).encode())

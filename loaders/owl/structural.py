@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from pyoxigraph import Literal, NamedNode
 
 from ...store.terms import PREFIXES, Iri
+from ..rdf_limits import MAX_NAMESPACE_CHARACTERS
 from .axioms import PLAIN, Anonymous, plain_literal
 from .names import ENTITY_TYPES
 
@@ -36,6 +37,8 @@ def _expanded(name: str, prefixes: dict[str, str]) -> Iri:
     prefix, colon, local = name.partition(":")
     if not colon or prefix not in prefixes:
         raise ValueError(f"the prefix of {name} is not declared")
+    if len(prefixes[prefix]) > MAX_NAMESPACE_CHARACTERS:
+        raise ValueError(f"the prefix of {name} stands for more than {MAX_NAMESPACE_CHARACTERS} characters")
     return _iri(prefixes[prefix] + local)
 
 

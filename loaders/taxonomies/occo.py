@@ -8,7 +8,7 @@ from pyoxigraph import BlankNode, Literal, RdfFormat, parse
 
 from ...errors import InputError
 from ...store.terms import PREFIXES, Iri, mint
-from ..owl.syntaxes import UNSAFE_ENTITY
+from ..rdf_limits import danger_in, within_limit
 from ..report import FileReport
 from ..sheets import clean
 from .archives import Archive, Member
@@ -45,11 +45,8 @@ def read_occo(archives: Sequence[Archive]) -> Iterator[Part]:
 
 def _read(member: Member, part: Part, facts: Facts) -> None:
     content, blanks = member.open(), dict[BlankNode, Iri]()
-    if UNSAFE_ENTITY.search(content.decode("latin-1")):
-        raise InputError(
-            f"{member.name} nests XML entities, or has one that is no plain namespace. Nothing was loaded.\n"
-            "Use the file as its publisher ships it."
-        )
+    if danger := danger_in(content.decode("latin-1")):
+        raise InputError(f"{member.name} {danger}. Nothing was loaded.\nUse the file as its publisher ships it.")
 
     def value(node: object) -> str:
         if isinstance(node, BlankNode):
@@ -58,9 +55,8 @@ def _read(member: Member, part: Part, facts: Facts) -> None:
 
     report = FileReport(member.name, "OccO", member.sha256)
     try:
-        for quad in parse(
-            content.removeprefix(b"\xef\xbb\xbf"), RdfFormat.TURTLE if member.suffix == ".ttl" else RdfFormat.RDF_XML
-        ):
+        syntax = RdfFormat.TURTLE if member.suffix == ".ttl" else RdfFormat.RDF_XML
+        for quad in within_limit(parse(content.removeprefix(b"\xef\xbb\xbf"), syntax)):
             subject, other = value(quad.subject), value(quad.object)
             line = f"<{subject}> {quad.predicate} {quad.object if isinstance(quad.object, Literal) else f'<{other}>'} ."
             if line in part.lines:

@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 from commands import json_rows, refusal, run
 from competrace.app.cli import main
+from competrace.app.web.rates import Rate
 from competrace.app.web.server import create_app
 from competrace.app.web.site import Exposure
 from competrace.errors import InputError
@@ -126,6 +127,21 @@ def test_a_change_of_account_ends_its_sessions(visitor, college, change):
 def test_guessing_is_slowed(visitor):
     statuses = [visitor.get(ASK, auth=("adviser", f"guess {n}")).status_code for n in range(11)]
     assert statuses == [401] * 10 + [429]
+
+
+def test_so_is_trying_many_names_though_known_programs_go_on(visitor, monkeypatch):
+    monkeypatch.setattr("competrace.app.web.signing_in.FAILURES_ALLOWED_PER_ADDRESS", 2)
+    known = ("adviser", PASSWORD)
+    tries = [known, *((f"name {n}", "guess") for n in range(3)), known, *[("adviser", "guess")] * 10, known]
+    assert [visitor.get("/", auth=pair).status_code for pair in tries] == [200, 401, 401, 429, 200] + [429] * 11
+
+
+def test_each_account_has_its_own_rate_of_requests(visitor):
+    visitor.app.extensions["requests"] = Rate(2, 60)
+    replies = [visitor.get("/", auth=("adviser", PASSWORD)) for _ in range(3)]
+    assert [reply.status_code for reply in replies] == [200, 200, 429]
+    assert replies[-1].headers["Retry-After"] == "60"
+    assert visitor.get("/sign-in").status_code == 200
 
 
 def test_the_host_is_checked_beyond_loopback_too(visitor):

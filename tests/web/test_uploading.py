@@ -51,3 +51,19 @@ def test_undo_takes_back_only_the_commit_that_was_shown(visitor, college):
     response = visitor.post("/data/undo", data={"token": visitor.token(), "generation": "g-older"})
     assert (response.status_code, len(college.history())) == (400, 1)
     assert "Nothing was undone" in response.text
+
+
+def test_uploads_past_a_limit_are_refused_and_not_kept(visitor, college, monkeypatch):
+    def send():
+        form = {"token": visitor.token(), "kind": "transcripts", "file": (io.BytesIO(NEW_GRADE * 100), "a.csv")}
+        return visitor.post("/data/uploads", data=form).text
+
+    with monkeypatch.context() as patch:
+        patch.setitem(visitor.app.config, "UPLOAD_BYTES", 1024)
+        assert "Gzip the file" in send()
+    with monkeypatch.context() as patch:
+        patch.setattr("competrace.app.web.upload_job.Upload.running", set("abcd"))
+        assert "4 uploads are being read" in send()
+    monkeypatch.setattr("competrace.app.web.upload_job.MAX_WAITING_MEGABYTES", -1)
+    assert "Load or discard some" in send()
+    assert list(college.folder.glob("uploads/*")) == []

@@ -1,0 +1,38 @@
+"""What keeps a small RDF or OWL file from costing much: entities, namespaces and nested triples all multiply."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pyoxigraph import Quad
+
+MAX_NAMESPACE_CHARACTERS = 200
+MAX_ENTITY_USES = 500_000
+MAX_NESTED_TRIPLES = 1000
+MAX_EXPANDED_MEGABYTES = 256
+NAMESPACE = f"{{0,{MAX_NAMESPACE_CHARACTERS}}}"
+UNSAFE_ENTITY = re.compile(rf"""<!ENTITY(?!\s+[\w.-]+\s+(?:"[^"&<]{NAMESPACE}"|'[^'&<]{NAMESPACE}')\s*>)""")
+NESTED_TRIPLE = "<<("
+NESTED_TRIPLE_IN_XML = re.compile(r"""parseType\s*=\s*["'][^"']*(?:Triple|&)""")
+TOO_NESTED = f"nests more than {MAX_NESTED_TRIPLES:,} triples in others"
+
+
+def danger_in(text: str) -> str | None:
+    """An XML entity may stand for a short text, as Protégé's stand for namespaces, but not for a file or for others.
+
+    The parser's stack overflows on deeply nested triples, which cannot be deeper than they are many.
+    """
+    if UNSAFE_ENTITY.search(text):
+        return "nests XML entities, or declares an XML entity that is not a plain namespace"
+    if "<!ENTITY" in text and text.count("&") > MAX_ENTITY_USES:
+        return f"uses XML entities more than {MAX_ENTITY_USES:,} times"
+    if text.count(NESTED_TRIPLE) + len(NESTED_TRIPLE_IN_XML.findall(text)) > MAX_NESTED_TRIPLES:
+        return TOO_NESTED
+    return None
+
+
+def within_limit(quads: Iterable[Quad]) -> Iterator[Quad]:
+    size = 0
+    for quad in quads:
+        if (size := size + len(str(quad))) > MAX_EXPANDED_MEGABYTES * 2**20:
+            raise SyntaxError(f"with its prefixes written out, it passes the limit of {MAX_EXPANDED_MEGABYTES} MB")
+        yield quad
