@@ -6,6 +6,7 @@ import io
 
 import openpyxl
 import pytest
+from competrace.embeddings.course_text import read_description
 from competrace.errors import InputError
 from competrace.loaders.academic_terms import term_key
 from competrace.loaders.table import ReadOptions
@@ -20,7 +21,7 @@ HEADER, *ROWS = csv.reader(io.StringIO(PLAIN))
 
 def records(path, **options):
     students = read_transcripts(path, ReadOptions(**options)).students
-    return sorted(line for student in students.values() for line in student.triples())
+    return {iri: (own.identifier, own.programme, own.named_attempts()) for iri, own in students.items()}
 
 
 def delimited(rows, **dialect):
@@ -208,3 +209,8 @@ def test_a_workbooks_rows_keep_their_numbers_and_its_empty_sheets_do_no_harm(tmp
     rows = [[], [], [None, *HEADER], [None, *ROWS[0]], [None, *ROWS[1][:-1], "Z"]]
     report = read_transcripts(workbook(tmp_path / "t.xlsx", Empty=[], Grades=rows), ReadOptions()).report
     assert (report.loaded, [refusal.row for refusal in report.refusals]) == (1, [5])
+
+
+def test_a_catalogues_paperwork_is_no_part_of_a_course():
+    text = "Survey of jazz. 3 undergraduate hours. 4 graduate hours. See course schedule for topics. Same as MUS 421."
+    assert read_description(text).sentences == ("Survey of jazz.",)
