@@ -1,8 +1,127 @@
 """`Workspace.evaluation`."""
 
-from ..folder import Folder
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from ...errors import InputError
+from ..answer import Answer
+from ..folder import Files, Folder, Location, paths_of
+from ..lookup import find_target
+from ..yardstick import Yardstick
+from . import documents, ratings, runs, sheets
+from .findings import DEPTHS, PARTS, RESAMPLES, Findings, Run
+from .groups import Names, find_group, find_groups
+
+MOST_RESAMPLES, MOST_DEPTHS = 100_000, 10
 
 
 class Evaluation:
     def __init__(self, workspace: Folder) -> None:
         self.workspace = workspace
+
+    def ranking(
+        self,
+        target: str,
+        positive: Names,
+        control: Names = (),
+        *,
+        parts: Sequence[str] = PARTS,
+        depths: Sequence[int] = DEPTHS,
+        resamples: int | None = None,
+        seed: int = 0,
+        report: Location | None = None,
+        store: bool = True,
+    ) -> Findings:
+        """How well each method and variation puts the positive programmes above the control, by default all others."""
+        if not parts or set(parts) - set(PARTS):
+            raise InputError(f"The parts are {', '.join(PARTS)}.")
+        if not 0 < len(set(depths)) <= MOST_DEPTHS or min(depths) < 1:
+            raise InputError(f"Give from 1 to {MOST_DEPTHS} depths, each at least 1.")
+        yardstick, path = self._yardstick(target), _checked(report, resamples, seed)
+        groups = find_groups(yardstick.reader, positive, control)
+        from .contrast import contrast
+        from .experts import TooFewRatingsError, against_experts
+
+        run = contrast(yardstick, groups, parts, sorted(set(depths)), resamples, seed)
+        if path:
+            experts = None
+            with suppress(TooFewRatingsError):
+                experts = against_experts(yardstick, find_group(yardstick.reader, ()), run.resamples, seed)
+            documents.write_report(path, run, experts)
+        return self._concluded(yardstick, run, store)
+
+    def sheet(
+        self,
+        target: str,
+        programmes: Names = (),
+        *,
+        per_programme: int = sheets.PER_PROGRAMME,
+        seed: int = 0,
+        booklet: Location | None = None,
+    ) -> Answer:
+        """Draw transcripts for raters, and store which student each code stands for."""
+        yardstick, path = self._yardstick(target), _checked(booklet, None, seed)
+        reader, job = yardstick.reader, yardstick.target
+        candidates = sheets.draw(reader, job, find_group(reader, programmes), per_programme, seed)
+        self.workspace.commit(lambda: f"evaluate sheet: {job.label}", edit=lambda draft: sheets.write_key(draft, job, candidates))
+        if path:
+            documents.write_booklet(path, yardstick, candidates)
+        rows = ((candidate.code, job.label, "", "", candidate.transcript) for candidate in candidates)
+        note = (
+            f"Drew {len(candidates):,} transcripts. Each rater fills in a copy: their name, and a rating from 1 to 5. "
+            "Load those with `competrace evaluate ratings`."
+        )
+        return Answer("candidate job rater rating transcript", rows, [note])
+
+    def load_ratings(self, files: Files, rater: str = "", columns: Mapping[str, str] | None = None) -> Answer:
+        """`rater` is for rows that name none."""
+        return ratings.load(self.workspace, paths_of(files), rater, columns or {})
+
+    def withdraw_ratings(self, rater: str) -> int:
+        return ratings.withdraw(self.workspace, rater)
+
+    def experts(
+        self,
+        target: str,
+        programmes: Names = (),
+        *,
+        resamples: int | None = None,
+        seed: int = 0,
+        report: Location | None = None,
+        store: bool = True,
+    ) -> Findings:
+        """How far the raters agree with each other, and each method with them."""
+        yardstick, path = self._yardstick(target), _checked(report, resamples, seed)
+        group = find_group(yardstick.reader, programmes)
+        from .experts import against_experts
+
+        run = against_experts(yardstick, group, RESAMPLES if resamples is None else resamples, seed)
+        if path:
+            documents.write_report(path, run, run)
+        return self._concluded(yardstick, run, store)
+
+    def runs(self, number: int | None = None) -> Answer:
+        """The stored runs, or the figures of one."""
+        reader = self.workspace.reader()
+        return runs.stored_runs(reader) if number is None else runs.stored_figures(reader, number)
+
+    def _yardstick(self, target: str) -> Yardstick:
+        reader = self.workspace.reader()
+        return Yardstick(reader, find_target(reader, target, self.workspace.language))
+
+    def _concluded(self, yardstick: Yardstick, run: Run, store: bool) -> Findings:
+        findings = Findings(run)
+        if store:
+            findings.notes.append(runs.store(self.workspace, yardstick.reader, run))
+        return findings
+
+
+def _checked(file: Location | None, resamples: int | None, seed: int) -> Path | None:
+    if seed < 0:
+        raise InputError("The seed is a whole number from 0.")
+    if resamples and not 2 <= resamples <= MOST_RESAMPLES:
+        raise InputError(f"Ask for 2 to {MOST_RESAMPLES:,} resamples, or 0 for no intervals.")
+    if file is not None:
+        documents.require_place(Path(file))
+    return None if file is None else Path(file)

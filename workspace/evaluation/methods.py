@@ -17,9 +17,10 @@ from ..derive.placement import Bearings, course_bearings
 from ..linking import described_skills
 from ..taxonomies.demand_table import demand_table
 from ..yardstick import Yardstick
+from .findings import FIT, FRAMEWORK
 from .panel import Panel
 
-FIT = "fit"
+
 NTACS, RCV, GCS = 1, 2, 3  # rows of `competencies`
 CANDIDATE_PATHS = 3
 
@@ -42,6 +43,7 @@ class Methods:
         self._factor = np.array([yardstick.factors.get(course.domain, 0.0) for course in panel.courses])
         self._relevance = evidence_relevance(self._pci, self._factor)
 
+    @cached_property
     def compared(self) -> list[Method]:
         yardstick, panel = self._yardstick, self._panel
         measure = Measure(yardstick.supports(panel.courses), yardstick.weight, yardstick.breadth, None)
@@ -50,9 +52,13 @@ class Methods:
             Method("M2", "Keyword matching", self._mean(self._keyword_overlap())),
             Method("M3", "Flat cosine", self._mean(self._flat_cosine())),
             Method("M4", "Entry domain alone, with IF", self._score(RCV, self._leaf_relevance)),
-            Method("M5", "NTACS", self._score(NTACS, self._relevance)),
+            Method(FRAMEWORK, "NTACS", self._score(NTACS, self._relevance)),
             Method(FIT, "Share of the demands covered", fits_and_contributions(measure, panel.counted)[0]),
         ]
+
+    @property
+    def without_grades(self) -> Method:
+        return Method("SA1", "NTACS without grades (RCV)", self._score(RCV, self._relevance))
 
     def ablations(self) -> list[Method]:
         """Each without grades (RCV, Eq. 17), and then with them (GCS, Eq. 18)."""
@@ -78,7 +84,7 @@ class Methods:
             for levels in ((0.25, 0.25, 0.5), (0.5, 0.25, 0.25))
         )
         return [
-            Method("SA1", "No grades (RCV)", self._score(RCV, self._relevance)),
+            self.without_grades,
             Method("SA2", "The three best paths, averaged", self._score(NTACS, averaged)),
             Method("SA3", "PCI weighted to the domain", self._score(NTACS, by_leaf)),
             Method("SA4", "PCI weighted to the category", self._score(NTACS, by_job)),
@@ -157,14 +163,11 @@ class Methods:
         if occupation:
             table = demand_table(reader, scheme_of(occupation))
             iris, skills = list(weights), table.wordings[[table.column_of[iri] for iri in weights]]
+        elif found := described_skills(reader, weights, {}):
+            iris, skills = [skill.iri for skill in found[0]], found[1].meaning
         else:
-            described, (skills, _) = described_skills(reader, weights, {}) or ([], (np.zeros((0, 0)), None))
-            iris = [skill.iri for skill in described]
+            return self._per_course([0.0])
         courses = reader.vectors.of([self._panel.courses[row].text for row in self._readable], "Encoding courses")
-        import os
-
-        if os.environ.get("M3MAX"):
-            return self._per_course((courses @ skills.T).max(1))
         return self._per_course(courses @ np.average(skills, axis=0, weights=[weights[iri] for iri in iris]))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...errors import InputError
 from ...scoring.many import Studies
 from ...scoring.paths import Indices
 from ..reader import Reader
@@ -25,6 +26,8 @@ class Panel:
         self.records, self.counted = (
             own._replace(course=np.searchsorted(taken, own.course)) for own in (records, counted)
         )
+        if not any(course.text for course in self.courses):
+            raise InputError("No course of these students has a title or description, so there is nothing to compare.")
 
 
 def _of_members(studies: Studies, place: Indices, members: int) -> Studies:

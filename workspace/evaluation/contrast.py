@@ -1,0 +1,136 @@
+"""Every method and variation, measured on a positive group against a control group."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from ...scoring.paths import Floats, Indices
+from ...scoring.resampling import Estimate, estimates, undefined_as_nan
+from ...scoring.separation import auc, comparable, mann_whitney, separation, spearman, top_overlap
+from ..yardstick import NO_IMPORTANCE, Yardstick
+from . import variations
+from .findings import ABLATIONS, FIT, FIT_ABLATIONS, FIT_SETTINGS, FRAMEWORK, METHODS, PARTS, PATHS, RESAMPLES, SENSITIVITY, TOP, Finding, Run
+from .groups import Groups
+from .methods import Method, Methods
+from .panel import Panel
+from .varied_fit import VariedFit
+
+MOST_VARIED = 1000
+MANY_STUDENTS, RESAMPLES_OF_MANY = 5000, 200
+FEWEST_CORRELATED = 5
+
+
+def contrast(
+    yardstick: Yardstick, groups: Groups, parts: Collection[str], depths: Sequence[int], resamples: int | None, seed: int
+) -> Run:
+    """The methods are measured on every student, and the other parts on a sample where a group is large."""
+    sizes = [group.size for group in groups]
+    if resamples is None:
+        resamples = RESAMPLES if sum(sizes) <= MANY_STUDENTS else RESAMPLES_OF_MANY
+    positive, control = ({name: len(own) for name, own in group.items()} for group in groups)
+    run = Run("ranking", yardstick.target, positive, control, min(sizes), resamples, seed, depths=tuple(depths))
+    run.category = _leading_category(yardstick)
+    whole = varied = _Contrast(yardstick, groups, run)
+    if max(sizes) > MOST_VARIED and set(parts) - {METHODS}:
+        random = np.random.default_rng(seed)
+        varied = _Contrast(yardstick, Groups(*(group.thinned(MOST_VARIED, random) for group in groups)), run)
+        run.notes.append(f"All parts but the methods rest on a sample of about {MOST_VARIED:,} students of a larger group.")
+    if not yardstick.factors:
+        run.notes.append(f"{NO_IMPORTANCE} So M4, M5 and their variations have none.")
+    for part in (part for part in PARTS if part in parts):
+        run.findings += (whole if part == METHODS else varied).findings(part)
+    return run
+
+
+def _leading_category(yardstick: Yardstick) -> str:
+    weights: dict[str, float] = {}
+    for demand in yardstick.demands:
+        category = yardstick.reader.branches[demand.domain].category.label
+        weights[category] = weights.get(category, 0) + demand.weight
+    return max(weights, key=weights.__getitem__)
+
+
+class _Contrast:
+    def __init__(self, yardstick: Yardstick, groups: Groups, run: Run) -> None:
+        self._yardstick, self._run, self._sizes = yardstick, run, [group.size for group in groups]
+        self._panel = Panel(yardstick.reader, groups.members)
+        self._methods = Methods(yardstick, self._panel)
+        ends = np.cumsum([len(own) for own in groups.positive.values()])
+        self._programmes = [own for own in np.split(np.arange(ends[-1]), ends[:-1]) if len(own) >= FEWEST_CORRELATED]
+
+    def findings(self, part: str) -> list[Finding]:
+        methods, progress = self._methods, self._yardstick.reader.progress
+        if part == FIT_SETTINGS:
+            settings = list(variations.moved_settings(bool(self._yardstick.target.occupation)))
+            return [self._stability(method) for method in self._varied(settings)]
+        tried, baseline = {
+            METHODS: (lambda: methods.compared, None),
+            ABLATIONS: (methods.ablations, None),
+            SENSITIVITY: (methods.sensitivities, FRAMEWORK),
+            FIT_ABLATIONS: (lambda: list(self._varied(variations.ABLATIONS)), FIT),
+            PATHS: (methods.paths, None),
+        }[part]
+        found, all_tried = [], tried()
+        for done, method in enumerate(all_tried, 1):
+            found.append(self._measured(part, method, baseline))
+            progress(f"Measuring {part}", done, len(all_tried))
+        return found
+
+    @cached_property
+    def _compared(self) -> dict[str, Floats]:
+        return {name: comparable(scores) for name, _, scores in self._methods.compared if scores is not None}
+
+    @cached_property
+    def _varied_fit(self) -> VariedFit:
+        return VariedFit(self._yardstick, self._panel)
+
+    def _varied(self, settings: Sequence[variations.Variation]) -> Iterator[Method]:
+        for done, variation in enumerate(settings, 1):
+            yield Method(variation.name, variation.description, self._varied_fit.fits(variation))
+            self._yardstick.reader.progress("Varying fit", done, len(settings))
+
+    def _measured(self, part: str, method: Method, baseline: str | None) -> Finding:
+        if method.scores is None:
+            return Finding(part, method.name, method.description, {})
+        scores, fit, gpa = comparable(method.scores), self._compared[FIT], self._compared["M1"]
+
+        def statistics(positive: Indices, control: Indices) -> dict[str, Floats]:
+            control = control + self._sizes[0]
+            both = np.concatenate([positive, control], axis=-1)
+            figures = separation(scores[positive], scores[control], self._run.depths)
+            figures["auc_over_fit"] = figures["auc"] - auc(fit[positive], fit[control])
+            for suffix, rows in (("", both), ("_positive", positive)):
+                figures[f"gpa_spearman{suffix}"] = spearman(scores[rows], gpa[rows])
+                if baseline:
+                    figures[f"spearman{suffix}"] = spearman(scores[rows], self._compared[baseline][rows])
+            return figures
+
+        figures = estimates(statistics, self._sizes, self._run.resamples, self._run.seed)
+        positive, control = np.split(scores, self._sizes[:1])
+        with undefined_as_nan():
+            plain = (*mann_whitney(positive, control), positive.mean(), control.mean())
+        figures |= zip(("u", "p_value", "positive_mean", "control_mean"), map(Estimate.of, plain))
+        figures |= zip(("positives", "controls"), map(Estimate, self._sizes))
+        if baseline:
+            figures["top_overlap"] = Estimate(top_overlap(scores, self._compared[baseline], TOP))
+        return Finding(part, method.name, method.description, figures, scores)
+
+    def _stability(self, method: Method) -> Finding:
+        """`spearman_programme` is the lowest within any one positive programme."""
+        scores, fit = comparable(np.asarray(method.scores)), self._compared[FIT]
+        figures = estimates(
+            lambda rows: {"spearman_positive": spearman(scores[rows], fit[rows])},
+            self._sizes[:1],
+            self._run.resamples,
+            self._run.seed,
+        )
+        with undefined_as_nan():
+            within = [np.nan, *(spearman(scores[own], fit[own]) for own in self._programmes)]
+            figures |= {
+                "auc": Estimate.of(auc(*np.split(scores, self._sizes[:1]))),
+                "spearman": Estimate.of(spearman(scores, fit)),
+                "spearman_programme": Estimate.of(np.nanmin(within)),
+                "top_overlap": Estimate(top_overlap(scores, fit, TOP)),
+            }
+        return Finding(FIT_SETTINGS, method.name, method.description, figures)

@@ -1,0 +1,154 @@
+"""What a run's figures mean, in plain words. Each sentence follows from the figures, whichever way they fall."""
+
+from collections.abc import Callable, Iterable
+
+from .findings import ABLATIONS, EXPERTS, FIT, FIT_ABLATIONS, FIT_SETTINGS, METHODS, PATHS, RATERS, SENSITIVITY, Finding, Run
+
+STABLE_FROM = 0.95
+RELIABLE_FROM, TENTATIVE_FROM = 0.75, 0.667
+SMALLEST_GAP = 1e-9
+NOT_MEASURED = "Agreement with experts has not been measured for this job: too few ratings of these programmes' students are loaded."
+
+
+def reading(run: Run, part: str) -> list[str]:
+    measured = [finding for finding in run.part(part) if finding.figures]
+    return READERS[part](run, measured) if measured else []
+
+
+def _named(finding: Finding) -> str:
+    return f"{finding.method} ({finding.description})"
+
+
+def _listed(things: Iterable[str]) -> str:
+    *first, last = things
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _by(findings: list[Finding], statistic: str) -> list[tuple[float, Finding]]:
+    """Lowest first, without those that have no value."""
+    values = ((finding.value(statistic), finding) for finding in findings)
+    return sorted(((value, each) for value, each in values if value is not None), key=lambda pair: pair[0])
+
+
+def _side(finding: Finding, statistic: str, of: float) -> int:
+    """1 if the whole interval lies above, -1 if below, and otherwise 0."""
+    value, low, high = finding.figures[statistic]
+    ends = [end for end in (low, value, high) if end is not None]
+    return (min(ends, default=of) > of) - (max(ends, default=of) < of)
+
+
+def _methods(run: Run, findings: list[Finding]) -> list[str]:
+    fit = run[FIT]
+    verdict = {1: "tells the groups apart", 0: "does not clearly tell the groups apart", -1: "favours the control group"}
+    said = [f"Fit {verdict[_side(fit, 'auc', 0.5)]}: its AUC is {fit.text('auc')}, where 0.5 is chance and 1 is perfect."]
+    ordering = {"auc": "AUC"} | {f"recall_{depth}": f"recall at {depth}" for depth in run.depths}
+    said += _losses(fit, findings, ordering) or ["No method beats fit on AUC or on recall."]
+    if ahead := [finding for finding in findings if (finding.value("auc_over_fit") or 0) > SMALLEST_GAP]:
+        clear = [finding.method for finding in ahead if _side(finding, "auc_over_fit", 0) > 0]
+        said.append(f"In AUC the lead of {_listed(clear)} is more than chance." if clear else "Its loss in AUC could be chance.")
+    said += _losses(fit, findings, {"separation_ratio": "separation ratio", "cohens_d": "Cohen's d"})
+    if backwards := [_named(each) for each in findings if each is not fit and _side(each, "auc", 0.5) < 0]:
+        said.append(f"The control group comes out ahead by {_listed(backwards)}.")
+    if fit.value("gpa_spearman_positive") is not None:
+        said.append(f"Among the positive students, fit's Spearman with GPA is {fit.text('gpa_spearman_positive')}.")
+    return said
+
+
+def _losses(fit: Finding, findings: list[Finding], statistics: dict[str, str]) -> list[str]:
+    said = []
+    for statistic, name in statistics.items():
+        own = fit.value(statistic)
+        better = [each for value, each in _by(findings, statistic)[::-1] if own is not None and value > own + SMALLEST_GAP]
+        if better:
+            theirs = _listed(f"{each.method}'s {each.text(statistic, interval=False)}" for each in better)
+            said.append(f"Fit loses on {name}: {fit.text(statistic, interval=False)} against {theirs}.")
+    return said
+
+
+def _ablations(run: Run, findings: list[Finding]) -> list[str]:
+    whole, *others = run.part(ABLATIONS)[:4]
+    if (ratio := whole.value("separation_ratio")) is None:
+        return []
+    said = [f"With all its parts, the paper's RCV has a separation ratio of {whole.text('separation_ratio')}."]
+    for value, finding in _by(others, "separation_ratio"):
+        way = "falls to" if value < ratio - SMALLEST_GAP else "rises to" if value > ratio + SMALLEST_GAP else "stays at"
+        said.append(f"In {finding.method} it {way} {value:.2f}: {finding.description.removesuffix(' (RCV)')}.")
+    return said
+
+
+def _sensitivity(run: Run, findings: list[Finding]) -> list[str]:
+    ordered = _by(findings, "spearman")
+    steady = sorted(finding.method for value, finding in ordered if value >= STABLE_FROM)
+    said = [f"NTACS keeps its order (a Spearman of {STABLE_FROM} or more) under {_listed(steady)}."] if steady else []
+    said += [f"It does not under {each.method}, at {value:.3f}: {each.description}." for value, each in ordered if value < STABLE_FROM]
+    return said
+
+
+def _fit_ablations(run: Run, findings: list[Finding]) -> list[str]:
+    said = []
+    for value, finding in _by(findings, "spearman_positive")[:1]:
+        said.append(f'The order of the positive students changes most with "{finding.method}": a Spearman of {value:.3f} with fit.')
+    gaps = _by(findings, "auc_over_fit")
+    if worse := [f'"{each.method}" ({each.text("auc", interval=False)})' for gap, each in gaps if gap < -SMALLEST_GAP]:
+        said.append(f"AUC is lower with {_listed(worse)}.")
+    if better := [f'"{each.method}" ({each.text("auc", interval=False)})' for gap, each in gaps if gap > SMALLEST_GAP]:
+        said.append(f"Fit loses to itself with {_listed(better)}: there AUC is higher.")
+    return said + ([] if worse or better else ["None of them changes AUC."])
+
+
+def _fit_settings(run: Run, findings: list[Finding]) -> list[str]:
+    ordered = _by(findings, "spearman_positive")
+    if not ordered:
+        return ["The positive students all have the same fit, so there is no order to keep."]
+    shaky = sum(value < STABLE_FROM for value, _ in ordered)
+    verdict = f"falls under {STABLE_FROM} in {shaky}" if shaky else f"stays at {STABLE_FROM} or more in all"
+    said = [
+        f"Among the positive students, fit's Spearman with itself {verdict} of {len(ordered)} settings. "
+        f"The lowest is {ordered[0][1].text('spearman_positive')}, with {ordered[0][1].method}."
+    ]
+    for value, finding in _by(findings, "spearman_programme")[:1]:
+        said.append(f"Within a single programme, where students are more alike, the lowest is {value:.3f}, with {finding.method}.")
+    return said
+
+
+def _paths(run: Run, findings: list[Finding]) -> list[str]:
+    own = next(finding for finding in findings if finding.description == run.category)
+    side = _side(own, "auc", 0.5)
+    leader = {1: "the positive group leads", 0: "neither group clearly leads", -1: "the control group leads"}[side]
+    said = [f"On the path of {run.category}, which holds most of the job's demands, {leader}: AUC {own.text('auc')}."]
+    lowest = _by(findings, "auc")[0][1]
+    if lowest is not own and _side(lowest, "auc", 0.5) < 0:
+        both = " So PCI separates the groups both ways." if side > 0 else ""
+        return [*said, f"On that of {lowest.description} the control group leads: AUC {lowest.text('auc')}.{both}"]
+    return [*said, "The control group clearly leads on no other path, so PCI does not separate the groups both ways."]
+
+
+def _raters(run: Run, findings: list[Finding]) -> list[str]:
+    (raters,), said = findings, []
+    if (icc := raters.value("icc_2k")) is not None:
+        verdict = "a steady reference" if icc >= RELIABLE_FROM else "a weak reference, so add raters or agree on the scale"
+        said.append(f"The raters' mean is {verdict}: ICC(2,k) is {raters.text('icc_2k')}.")
+    if (alpha := raters.value("alpha")) is not None:
+        said.append(f"Single raters {'mostly agree' if alpha >= TENTATIVE_FROM else 'often differ'}: alpha is {raters.text('alpha')}.")
+    return said
+
+
+def _experts(run: Run, findings: list[Finding]) -> list[str]:
+    fit = run[FIT]
+    if fit.value("spearman") is None:
+        return ["Fit or the mean rating is the same for every candidate, so the two have no correlation."]
+    said = [f"Fit's Spearman with the mean rating is {fit.text('spearman')}, over {fit.text('candidates')} candidates."]
+    names = {"spearman": "Spearman", "kendall": "Kendall's tau", "ndcg_10": "NDCG at 10", "ndcg_20": "NDCG at 20"}
+    return said + (_losses(fit, findings, names) or ["No method is closer to the raters."])
+
+
+READERS: dict[str, Callable[[Run, list[Finding]], list[str]]] = {
+    METHODS: _methods,
+    ABLATIONS: _ablations,
+    SENSITIVITY: _sensitivity,
+    FIT_ABLATIONS: _fit_ablations,
+    FIT_SETTINGS: _fit_settings,
+    PATHS: _paths,
+    RATERS: _raters,
+    EXPERTS: _experts,
+}

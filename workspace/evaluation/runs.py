@@ -1,0 +1,82 @@
+"""Evaluations as triples. They hold figures of groups, and nothing of any one student."""
+
+from datetime import UTC, datetime
+
+from pyoxigraph import Literal, NamedNode
+
+from ...errors import NotFoundError
+from ...loaders.transcripts import digest
+from ...store.draft import Draft
+from ...store.terms import PREFIXES, Iri, ct, describe, mint
+from ..answer import Answer
+from ..derive.pipeline import Changes
+from ..desk import FEWEST_PEERS
+from ..folder import Folder
+from ..reader import Reader
+from ..roster import figure
+from .findings import Run
+
+GRAPH = "evaluations"
+
+
+def store(workspace: Folder, evaluated: Reader, run: Run) -> str:
+    """Returns a note. A run with the very same figures is stored once."""
+    if run.fewest < FEWEST_PEERS:
+        return f"This run was not stored: the figures of fewer than {FEWEST_PEERS} students could tell on one of them."
+    figures = [finding[:4] for finding in run.findings]
+    key = digest(run.kind, run.target.iri, run.positive, run.control, run.resamples, run.seed, figures)
+    node, state = mint("evaluation", key), len(evaluated.view.select("history", "provenance"))
+
+    def write(draft: Draft) -> Changes:
+        if not draft.records(GRAPH, [node]):
+            number = len(draft.select("evaluations", GRAPH)) + 1
+            draft.change(GRAPH, [], describe(node, number=number, afterCommit=state) + _triples(node, key, run))
+        return Changes()
+
+    changed = workspace.commit(lambda: f"evaluate {run.kind}: {run.target.label}", edit=write)
+    number = workspace.reader().view.records(GRAPH, [node])[node].one("number")
+    return f"Stored as run {number}." if changed else f"These are the figures of run {number}, which is stored."
+
+
+def _triples(node: Iri, key: str, run: Run) -> list[str]:
+    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+    lines = describe(
+        node,
+        a=ct("Evaluation"),
+        evaluationKind=run.kind,
+        judgedFor=run.target.iri,
+        targetCode=run.target.code,
+        positiveProgramme=list(run.positive),
+        controlProgramme=list(run.control),
+        resamples=run.resamples,
+        resamplingSeed=run.seed,
+        endedAtTime=Literal(now, datatype=NamedNode(PREFIXES["xsd"] + "dateTime")),
+    )
+    for finding in run.findings:
+        for statistic, (value, low, high) in finding.figures.items():
+            if value is not None:
+                lines += describe(
+                    mint("figure", key, finding.method, statistic),
+                    a=ct("Figure"),
+                    figureOf=node,
+                    evaluationPart=finding.part,
+                    evaluatedMethod=finding.method,
+                    statistic=statistic,
+                    estimate=float(value),
+                    intervalFrom=low,
+                    intervalTo=high,
+                )
+    return lines
+
+
+def stored_runs(reader: Reader) -> Answer:
+    rows = [(int(run), time, kind, target, int(state), *groups) for run, time, kind, target, state, *groups in reader.view.select("evaluations", GRAPH)]
+    notes = [] if rows else ["No run is stored yet. `competrace evaluate ranking` makes one."]
+    return Answer("run time kind target after_commit positive control", rows, notes)
+
+
+def stored_figures(reader: Reader, number: int) -> Answer:
+    rows = reader.view.select("evaluation_figures", GRAPH, run=number)
+    if not rows:
+        raise NotFoundError(f"There is no run {number}. `competrace evaluate runs` lists them.")
+    return Answer("part method statistic value low high", ((*row[1:4], *map(figure, row[4:])) for row in rows))
