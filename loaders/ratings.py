@@ -43,7 +43,7 @@ def read_ratings(
     if refusals := [refusal for report in reports for refusal in report.refusals]:
         raise RefusedRowsError(refusals, can_skip=False)
     if not found:
-        raise InputError("No candidate has a rating. Nothing was loaded.\nFill in the column \"rating\", from 1 to 5.")
+        raise InputError('No candidate has a rating. Nothing was loaded.\nFill in the column "rating", from 1 to 5.')
     return list(found.values()), reports
 
 
@@ -51,7 +51,9 @@ def _read(
     path: Path, candidates: Container[str], rater: str, options: ReadOptions, found: dict[tuple[str, str], Rating]
 ) -> FileReport:
     named: dict[str, str] = {}
-    read_table(path, SCHEMA, options, lambda row: bool(named.setdefault(row.get("rater", "").casefold(), row.get("rater", ""))))
+    read_table(
+        path, SCHEMA, options, lambda row: bool(named.setdefault(row.get("rater", "").casefold(), row.get("rater", "")))
+    )
     named.pop("", None)
     rater = rater or (next(iter(named.values())) if len(named) == 1 else "")
     unrated = []
@@ -60,7 +62,9 @@ def _read(
         if row["rating"].casefold() in NOT_RATED:
             unrated.append(row["candidate"])
             return False
-        rating = Rating(_candidate(row["candidate"], candidates), _rater(row.get("rater") or rater), _value(row["rating"]))
+        rating = Rating(
+            _candidate(row["candidate"], candidates), _rater(row.get("rater") or rater), _value(row["rating"])
+        )
         earlier = found.setdefault((rating.candidate, rating.rater.casefold()), rating)
         if earlier.value != rating.value:
             problem = f"differs from the {earlier.value:g} that {rating.rater} also gave {rating.candidate}"

@@ -64,7 +64,9 @@ class Evaluation:
         yardstick, path = self._yardstick(target), _checked(booklet, None, seed)
         reader, job = yardstick.reader, yardstick.target
         candidates = sheets.draw(reader, job, find_group(reader, programmes), per_programme, seed)
-        self.workspace.commit(lambda: f"evaluate sheet: {job.label}", edit=lambda draft: sheets.write_key(draft, job, candidates))
+        self.workspace.commit(
+            lambda: f"evaluate sheet: {job.label}", edit=lambda draft: sheets.write_key(draft, job, candidates)
+        )
         if path:
             documents.write_booklet(path, yardstick, candidates)
         rows = ((candidate.code, job.label, "", "", candidate.transcript) for candidate in candidates)

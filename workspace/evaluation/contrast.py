@@ -10,7 +10,21 @@ from ...scoring.resampling import Estimate, estimates, undefined_as_nan
 from ...scoring.separation import auc, comparable, mann_whitney, separation, spearman, top_overlap
 from ..yardstick import NO_IMPORTANCE, Yardstick
 from . import variations
-from .findings import ABLATIONS, FIT, FIT_ABLATIONS, FIT_SETTINGS, FRAMEWORK, METHODS, PARTS, PATHS, RESAMPLES, SENSITIVITY, TOP, Finding, Run
+from .findings import (
+    ABLATIONS,
+    FIT,
+    FIT_ABLATIONS,
+    FIT_SETTINGS,
+    FRAMEWORK,
+    METHODS,
+    PARTS,
+    PATHS,
+    RESAMPLES,
+    SENSITIVITY,
+    TOP,
+    Finding,
+    Run,
+)
 from .groups import Groups
 from .methods import Method, Methods
 from .panel import Panel
@@ -22,7 +36,12 @@ FEWEST_CORRELATED = 5
 
 
 def contrast(
-    yardstick: Yardstick, groups: Groups, parts: Collection[str], depths: Sequence[int], resamples: int | None, seed: int
+    yardstick: Yardstick,
+    groups: Groups,
+    parts: Collection[str],
+    depths: Sequence[int],
+    resamples: int | None,
+    seed: int,
 ) -> Run:
     """The methods are measured on every student, and the other parts on a sample where a group is large."""
     sizes = [group.size for group in groups]
@@ -35,7 +54,9 @@ def contrast(
     if max(sizes) > MOST_VARIED and set(parts) - {METHODS}:
         random = np.random.default_rng(seed)
         varied = _Contrast(yardstick, Groups(*(group.thinned(MOST_VARIED, random) for group in groups)), run)
-        run.notes.append(f"All parts but the methods rest on a sample of about {MOST_VARIED:,} students of a larger group.")
+        run.notes.append(
+            f"All parts but the methods rest on a sample of about {MOST_VARIED:,} students of a larger group."
+        )
     if not yardstick.factors:
         run.notes.append(f"{NO_IMPORTANCE} So M4, M5 and their variations have none.")
     for part in (part for part in PARTS if part in parts):

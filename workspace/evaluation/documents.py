@@ -1,8 +1,6 @@
 """The HTML files: a run's report, and the raters' booklet. Each is whole in itself, and fetches nothing."""
 
 import base64
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -10,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ...errors import InputError
+from ...store.whole_files import replacing
 from ..yardstick import Yardstick
 from .findings import Run
 from .reading import NOT_MEASURED, reading
@@ -27,10 +26,10 @@ def require_place(path: Path) -> None:
         raise InputError(f"{path} cannot be written: there is no folder {path.parent}.")
 
 
-@contextmanager
-def writing(path: Path) -> Iterator[None]:
+def write_whole(path: Path, content: bytes) -> None:
     try:
-        yield
+        with replacing(path) as file:
+            file.write(content)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}.") from error
 
@@ -56,13 +55,13 @@ def write_report(path: Path, run: Run, experts: Run | None) -> None:
 def write_booklet(path: Path, yardstick: Yardstick, candidates: list[Candidate]) -> None:
     """It lists the job's heaviest skills by name, without the weights that fit gives them."""
     skills = [demand.label for demand in yardstick.demands if demand.is_skill][:SHOWN_DEMANDS]
-    _write(path, "booklet.html", target=yardstick.target, skills=sorted(skills, key=str.casefold), candidates=candidates)
+    _write(
+        path, "booklet.html", target=yardstick.target, skills=sorted(skills, key=str.casefold), candidates=candidates
+    )
 
 
 def _write(path: Path, template: str, **values: Any) -> None:
     templates = Environment(
         loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined, trim_blocks=True
     )
-    text = templates.get_template(template).render(**values)
-    with writing(path):
-        path.write_text(text, encoding="utf-8")
+    write_whole(path, templates.get_template(template).render(**values).encode())

@@ -46,7 +46,9 @@ def against_experts(yardstick: Yardstick, group: Group, resamples: int, seed: in
     run.findings = [_agreement(method, mean, run) for method in (*methods.compared, methods.without_grades)]
     run.findings.append(_reliability(table, run))
     if changed := {each.student for each in ratings if each.standing != students[position[each.student]].digest}:
-        run.notes.append(f"Transcripts that have changed since the sheet was drawn: {len(changed)}. They are scored as they are now.")
+        run.notes.append(
+            f"Transcripts that have changed since the sheet was drawn: {len(changed)}. They are scored as they are now."
+        )
     if gone := {rating.student for rating in every} - {student.iri for student in students}:
         run.notes.append(f"Rated students who are no longer loaded, and are left out: {len(gone)}.")
     return run
@@ -56,7 +58,9 @@ def _agreement(method: Method, mean: Floats, run: Run) -> Finding:
     if method.scores is None:
         return Finding(EXPERTS, method.name, method.description, {})
     scores, mean = comparable(method.scores), comparable(mean)
-    figures = estimates(lambda rows: {"spearman": spearman(scores[rows], mean[rows])}, [len(mean)], run.resamples, run.seed)
+    figures = estimates(
+        lambda rows: {"spearman": spearman(scores[rows], mean[rows])}, [len(mean)], run.resamples, run.seed
+    )
     with undefined_as_nan():
         figures["kendall"] = Estimate.of(kendalls_tau(scores, mean))
     figures |= {f"ndcg_{depth}": Estimate(ndcg(scores, mean, depth)) for depth in NDCG_DEPTHS}
@@ -71,12 +75,18 @@ def _reliability(table: Floats, run: Run) -> Finding:
     if raters < 2:
         run.notes.append("With one rater, the agreement among raters cannot be told.")
     else:
-        figures |= estimates(lambda rows: {"alpha": krippendorffs_alpha(table[rows])}, [candidates], run.resamples, run.seed)
+        figures |= estimates(
+            lambda rows: {"alpha": krippendorffs_alpha(table[rows])}, [candidates], run.resamples, run.seed
+        )
         if len(complete) >= FEWEST_RATED:
-            figures |= estimates(lambda rows: {"icc_2k": icc_2k(complete[rows])}, [len(complete)], run.resamples, run.seed)
+            figures |= estimates(
+                lambda rows: {"icc_2k": icc_2k(complete[rows])}, [len(complete)], run.resamples, run.seed
+            )
             with undefined_as_nan():
                 figures["kendalls_w"] = Estimate.of(kendalls_w(complete))
         if len(complete) < candidates:
-            run.notes.append(f"ICC and W take only the candidates whom every rater rated: {len(complete)} of {candidates}.")
+            run.notes.append(
+                f"ICC and W take only the candidates whom every rater rated: {len(complete)} of {candidates}."
+            )
     counts = {"candidates": Estimate(candidates), "raters": Estimate(raters)}
     return Finding(RATERS, RATERS, "Agreement among the raters", figures | counts)

@@ -41,7 +41,9 @@ class Finding(NamedTuple):
             return "<0.001" if value < 0.001 else f"{value:.3f}"
         if statistic == "u" or isinstance(value, int):
             return f"{value:,.1f}".removesuffix(".0")
-        ends = f" ({_short(low, statistic)} to {_short(high, statistic)})" if interval and None not in (low, high) else ""
+        ends = (
+            f" ({_short(low, statistic)} to {_short(high, statistic)})" if interval and None not in (low, high) else ""
+        )
         return _short(value, statistic) + ends
 
 

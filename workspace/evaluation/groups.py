@@ -32,7 +32,9 @@ class Group(dict[str, Indices]):
     def thinned(self, most: int, random: np.random.Generator) -> "Group":
         """About `most` students, with the programmes in proportion."""
         share = min(most / self.size, 1)
-        return Group({name: np.sort(random.permutation(own)[: round(share * len(own)) or 1]) for name, own in self.items()})
+        return Group(
+            {name: np.sort(random.permutation(own)[: round(share * len(own)) or 1]) for name, own in self.items()}
+        )
 
 
 class Groups(NamedTuple):

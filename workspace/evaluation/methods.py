@@ -20,7 +20,6 @@ from ..yardstick import Yardstick
 from .findings import FIT, FRAMEWORK
 from .panel import Panel
 
-
 NTACS, RCV, GCS = 1, 2, 3  # rows of `competencies`
 CANDIDATE_PATHS = 3
 
@@ -147,7 +146,7 @@ class Methods:
 
     def _raw_paths(self) -> Paths:
         vectors = self._reader.vectors
-        titles = vectors.of(self._titles, "Encoding titles")
+        titles = vectors.passing(self._titles)  # some are only on transcripts
         levels = zip(*self._reader.branches.values())
         return lock_paths(*(titles @ vectors.of([node.label for node in level]).T for level in levels))
 

@@ -26,7 +26,11 @@ STYLE = {
 WIDTH, SHOWN_SETTINGS = 10, 14
 # Per part, each panel's statistic, its title, and where its dotted line stands.
 PANELS = {
-    METHODS: (("auc", "AUC", 0.5), ("cohens_d", "Cohen's d", 0), ("gpa_spearman_positive", "Spearman with GPA, positives", 0)),
+    METHODS: (
+        ("auc", "AUC", 0.5),
+        ("cohens_d", "Cohen's d", 0),
+        ("gpa_spearman_positive", "Spearman with GPA, positives", 0),
+    ),
     FIT_ABLATIONS: (("auc", "AUC", None), ("spearman_positive", "Spearman with fit, positives", None)),
     FIT_SETTINGS: (
         ("spearman_positive", "Spearman with fit, positives", STABLE_FROM),
@@ -91,7 +95,9 @@ def _groups(findings: list[Finding]) -> Figure:
 
 
 def _boxes(axes: Axes, title: str, groups: list[np.ndarray]) -> None:
-    drawn = axes.boxplot(groups, whis=(5, 95), showfliers=False, widths=0.6, patch_artist=True, medianprops={"color": "black"})
+    drawn = axes.boxplot(
+        groups, whis=(5, 95), showfliers=False, widths=0.6, patch_artist=True, medianprops={"color": "black"}
+    )
     for box, colour in zip(drawn["boxes"], ("#9ccfca", "#d5d8db")):
         box.set_facecolor(colour)
     axes.set_xticks([1, 2], ["positive", "control"], rotation=90)

@@ -32,7 +32,14 @@ class Stored(NamedTuple):
 
 def stored_ratings(view: View) -> list[Stored]:
     return [
-        Stored(iri, own.iri("student"), own.iri("judgedFor"), own.one("rater"), float(own.one("suitability")), own.one("ratedStanding"))
+        Stored(
+            iri,
+            own.iri("student"),
+            own.iri("judgedFor"),
+            own.one("rater"),
+            float(own.one("suitability")),
+            own.one("ratedStanding"),
+        )
         for iri, own in view.records(GRAPH).items()
         if "suitability" in own
     ]

@@ -2,7 +2,19 @@
 
 from collections.abc import Callable, Iterable
 
-from .findings import ABLATIONS, EXPERTS, FIT, FIT_ABLATIONS, FIT_SETTINGS, METHODS, PATHS, RATERS, SENSITIVITY, Finding, Run
+from .findings import (
+    ABLATIONS,
+    EXPERTS,
+    FIT,
+    FIT_ABLATIONS,
+    FIT_SETTINGS,
+    METHODS,
+    PATHS,
+    RATERS,
+    SENSITIVITY,
+    Finding,
+    Run,
+)
 
 STABLE_FROM = 0.95
 RELIABLE_FROM, TENTATIVE_FROM = 0.75, 0.667
@@ -39,13 +51,21 @@ def _side(finding: Finding, statistic: str, of: float) -> int:
 
 def _methods(run: Run, findings: list[Finding]) -> list[str]:
     fit = run[FIT]
-    verdict = {1: "tells the groups apart", 0: "does not clearly tell the groups apart", -1: "favours the control group"}
-    said = [f"Fit {verdict[_side(fit, 'auc', 0.5)]}: its AUC is {fit.text('auc')}, where 0.5 is chance and 1 is perfect."]
+    verdict = {
+        1: "tells the groups apart",
+        0: "does not clearly tell the groups apart",
+        -1: "favours the control group",
+    }
+    said = [
+        f"Fit {verdict[_side(fit, 'auc', 0.5)]}: its AUC is {fit.text('auc')}, where 0.5 is chance and 1 is perfect."
+    ]
     ordering = {"auc": "AUC"} | {f"recall_{depth}": f"recall at {depth}" for depth in run.depths}
     said += _losses(fit, findings, ordering) or ["No method beats fit on AUC or on recall."]
     if ahead := [finding for finding in findings if (finding.value("auc_over_fit") or 0) > SMALLEST_GAP]:
         clear = [finding.method for finding in ahead if _side(finding, "auc_over_fit", 0) > 0]
-        said.append(f"In AUC the lead of {_listed(clear)} is more than chance." if clear else "Its loss in AUC could be chance.")
+        said.append(
+            f"In AUC the lead of {_listed(clear)} is more than chance." if clear else "Its loss in AUC could be chance."
+        )
     said += _losses(fit, findings, {"separation_ratio": "separation ratio", "cohens_d": "Cohen's d"})
     if backwards := [_named(each) for each in findings if each is not fit and _side(each, "auc", 0.5) < 0]:
         said.append(f"The control group comes out ahead by {_listed(backwards)}.")
@@ -58,7 +78,9 @@ def _losses(fit: Finding, findings: list[Finding], statistics: dict[str, str]) -
     said = []
     for statistic, name in statistics.items():
         own = fit.value(statistic)
-        better = [each for value, each in _by(findings, statistic)[::-1] if own is not None and value > own + SMALLEST_GAP]
+        better = [
+            each for value, each in _by(findings, statistic)[::-1] if own is not None and value > own + SMALLEST_GAP
+        ]
         if better:
             theirs = _listed(f"{each.method}'s {each.text(statistic, interval=False)}" for each in better)
             said.append(f"Fit loses on {name}: {fit.text(statistic, interval=False)} against {theirs}.")
@@ -80,14 +102,20 @@ def _sensitivity(run: Run, findings: list[Finding]) -> list[str]:
     ordered = _by(findings, "spearman")
     steady = sorted(finding.method for value, finding in ordered if value >= STABLE_FROM)
     said = [f"NTACS keeps its order (a Spearman of {STABLE_FROM} or more) under {_listed(steady)}."] if steady else []
-    said += [f"It does not under {each.method}, at {value:.3f}: {each.description}." for value, each in ordered if value < STABLE_FROM]
+    said += [
+        f"It does not under {each.method}, at {value:.3f}: {each.description}."
+        for value, each in ordered
+        if value < STABLE_FROM
+    ]
     return said
 
 
 def _fit_ablations(run: Run, findings: list[Finding]) -> list[str]:
     said = []
     for value, finding in _by(findings, "spearman_positive")[:1]:
-        said.append(f'The order of the positive students changes most with "{finding.method}": a Spearman of {value:.3f} with fit.')
+        said.append(
+            f'The order of the positive students changes most with "{finding.method}": a Spearman of {value:.3f} with fit.'
+        )
     gaps = _by(findings, "auc_over_fit")
     if worse := [f'"{each.method}" ({each.text("auc", interval=False)})' for gap, each in gaps if gap < -SMALLEST_GAP]:
         said.append(f"AUC is lower with {_listed(worse)}.")
@@ -107,7 +135,9 @@ def _fit_settings(run: Run, findings: list[Finding]) -> list[str]:
         f"The lowest is {ordered[0][1].text('spearman_positive')}, with {ordered[0][1].method}."
     ]
     for value, finding in _by(findings, "spearman_programme")[:1]:
-        said.append(f"Within a single programme, where students are more alike, the lowest is {value:.3f}, with {finding.method}.")
+        said.append(
+            f"Within a single programme, where students are more alike, the lowest is {value:.3f}, with {finding.method}."
+        )
     return said
 
 
@@ -126,10 +156,14 @@ def _paths(run: Run, findings: list[Finding]) -> list[str]:
 def _raters(run: Run, findings: list[Finding]) -> list[str]:
     (raters,), said = findings, []
     if (icc := raters.value("icc_2k")) is not None:
-        verdict = "a steady reference" if icc >= RELIABLE_FROM else "a weak reference, so add raters or agree on the scale"
+        verdict = (
+            "a steady reference" if icc >= RELIABLE_FROM else "a weak reference, so add raters or agree on the scale"
+        )
         said.append(f"The raters' mean is {verdict}: ICC(2,k) is {raters.text('icc_2k')}.")
     if (alpha := raters.value("alpha")) is not None:
-        said.append(f"Single raters {'mostly agree' if alpha >= TENTATIVE_FROM else 'often differ'}: alpha is {raters.text('alpha')}.")
+        said.append(
+            f"Single raters {'mostly agree' if alpha >= TENTATIVE_FROM else 'often differ'}: alpha is {raters.text('alpha')}."
+        )
     return said
 
 

@@ -70,7 +70,10 @@ def _triples(node: Iri, key: str, run: Run) -> list[str]:
 
 
 def stored_runs(reader: Reader) -> Answer:
-    rows = [(int(run), time, kind, target, int(state), *groups) for run, time, kind, target, state, *groups in reader.view.select("evaluations", GRAPH)]
+    rows = [
+        (int(run), time, kind, target, int(state), *groups)
+        for run, time, kind, target, state, *groups in reader.view.select("evaluations", GRAPH)
+    ]
     notes = [] if rows else ["No run is stored yet. `competrace evaluate ranking` makes one."]
     return Answer("run time kind target after_commit positive control", rows, notes)
 

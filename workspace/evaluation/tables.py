@@ -28,10 +28,18 @@ def tables(run: Run) -> list[Table]:
             (*hit_rates, "gpa_spearman_positive", "auc_over_fit", "u", "p_value"),
         ),
         FIT_ABLATIONS: ("Fit with a part taken out", ("auc", *sizes, "spearman_positive", "top_overlap"), ()),
-        FIT_SETTINGS: ("Fit with a setting moved", ("spearman_positive", "spearman_programme", "top_overlap", "auc"), ()),
+        FIT_SETTINGS: (
+            "Fit with a setting moved",
+            ("spearman_positive", "spearman_programme", "top_overlap", "auc"),
+            (),
+        ),
         ABLATIONS: ("The paper's framework with a part taken out", ("separation_ratio", "cohens_d", "auc"), ()),
         SENSITIVITY: ("NTACS with an assumption changed", (*STABILITY, "auc"), ()),
-        PATHS: ("PCI on each job category's path (Eq. 16)", ("auc", "positive_mean", "control_mean", *sizes, "p_value"), ()),
+        PATHS: (
+            "PCI on each job category's path (Eq. 16)",
+            ("auc", "positive_mean", "control_mean", *sizes, "p_value"),
+            (),
+        ),
         RATERS: ("Agreement among the raters", ("icc_2k", "alpha", "kendalls_w", "candidates", "raters"), ()),
         EXPERTS: ("Each method against the mean rating", ("spearman", "kendall", "ndcg_10", "ndcg_20"), ()),
     }
