@@ -14,7 +14,7 @@ from .reading import STABLE_FROM
 from .tables import Table
 
 ACCENT, WARM, GREY = "#0d6660", "#a85a0c", "#7b848e"
-LINES = ("#a85a0c", "#7b848e", "#3b6fb6", "#8a4f9e", "#c9a227")
+LINES = (GREY, "#3b6fb6", "#8a4f9e", "#c9a227", ACCENT, WARM)
 STYLE = {
     "text.parse_math": False,
     "svg.hashsalt": "competrace",
@@ -23,7 +23,7 @@ STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
 }
-WIDTH, SHOWN_SETTINGS = 10, 14
+WIDTH, MOST_ROWS = 10, 14
 # Per part, each panel's statistic, its title, and where its dotted line stands.
 PANELS = {
     METHODS: (
@@ -45,7 +45,7 @@ PANELS = {
 
 def plots(table: Table) -> dict[str, bytes]:
     """By what each shows."""
-    findings = [finding for finding in table.findings if finding.figures][:SHOWN_SETTINGS]
+    findings = [finding for finding in table.findings if finding.figures][:MOST_ROWS]
     if not findings or table.part not in PANELS:
         return {}
     with matplotlib.rc_context(STYLE):
@@ -74,23 +74,29 @@ def _intervals(findings: list[Finding], panels: Sequence[tuple[str, str, float |
         axes.grid(axis="y", color="#eceeed")
         axes.ticklabel_format(axis="x", useOffset=False)
         axes.locator_params(axis="x", nbins=6)
-    every[0].set_yticks(range(len(findings)), [finding.method for finding in findings])
+    every[0].set_yticks(range(len(findings)), list(map(_label, findings)))
     every[0].set_ylim(len(findings) - 0.5, -0.5)
     return figure
+
+
+def _label(finding: Finding) -> str:
+    """The paper's methods and variants go by codes, which say nothing."""
+    coded = finding.part in (METHODS, ABLATIONS, SENSITIVITY, EXPERTS) and finding.method != FIT
+    return f"{finding.description}: {finding.method}" if coded else finding.method
 
 
 def _groups(findings: list[Finding]) -> Figure:
     figure = Figure((WIDTH, 3.3), layout="constrained")
     curves, *boxes = figure.subplots(1, len(findings) + 1, width_ratios=[5, *[1] * len(findings)])
     curves.plot([0, 1], [0, 1], ":", color=GREY)
-    for finding, axes, colour in zip(findings, boxes, (*LINES[1:], ACCENT, ACCENT)):
+    for finding, axes, colour in zip(findings, boxes, LINES):
         scores, positives = np.asarray(finding.scores), int(finding.value("positives") or 0)
         passed_control, passed_positive, _ = roc_curve(np.arange(len(scores)) < positives, scores)
         style = {"color": WARM, "linewidth": 2.2, "linestyle": "--"} if finding.method == FIT else {"color": colour}
         curves.plot(passed_control, passed_positive, label=finding.method, **style)
         _boxes(axes, finding.method, np.split(scores, [positives]))
     curves.set(xlabel="Control group", ylabel="Positive group")
-    curves.legend(loc="lower right", frameon=False)
+    figure.legend(loc="outside left upper", frameon=False)
     return figure
 
 

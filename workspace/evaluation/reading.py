@@ -19,7 +19,7 @@ from .findings import (
 STABLE_FROM = 0.95
 RELIABLE_FROM, TENTATIVE_FROM = 0.75, 0.667
 SMALLEST_GAP = 1e-9
-NOT_MEASURED = "Agreement with experts has not been measured for this job: too few ratings of these programmes' students are loaded."
+NOT_MEASURED = "Agreement with experts has not been measured for this job: no ratings are loaded, or too few."
 
 
 def reading(run: Run, part: str) -> list[str]:
@@ -121,7 +121,11 @@ def _fit_ablations(run: Run, findings: list[Finding]) -> list[str]:
         said.append(f"AUC is lower with {_listed(worse)}.")
     if better := [f'"{each.method}" ({each.text("auc", interval=False)})' for gap, each in gaps if gap > SMALLEST_GAP]:
         said.append(f"Fit loses to itself with {_listed(better)}: there AUC is higher.")
-    return said + ([] if worse or better else ["None of them changes AUC."])
+    said += [] if worse or better else ["None of them changes AUC."]
+    own = next((each.value("cohens_d") for each in run.part(METHODS) if each.method == FIT), None)
+    if wider := [f'"{each.method}"' for value, each in _by(findings, "cohens_d") if own is not None and value > own]:
+        said.append(f"By Cohen's d the groups lie further apart than in fit with {_listed(wider)}.")
+    return said
 
 
 def _fit_settings(run: Run, findings: list[Finding]) -> list[str]:
@@ -146,7 +150,7 @@ def _paths(run: Run, findings: list[Finding]) -> list[str]:
     side = _side(own, "auc", 0.5)
     leader = {1: "the positive group leads", 0: "neither group clearly leads", -1: "the control group leads"}[side]
     said = [f"On the path of {run.category}, which holds most of the job's demands, {leader}: AUC {own.text('auc')}."]
-    lowest = _by(findings, "auc")[0][1]
+    lowest = min(findings, key=lambda finding: (finding.value("auc") or 0, finding.value("cohens_d") or 0))
     if lowest is not own and _side(lowest, "auc", 0.5) < 0:
         both = " So PCI separates the groups both ways." if side > 0 else ""
         return [*said, f"On that of {lowest.description} the control group leads: AUC {lowest.text('auc')}.{both}"]

@@ -96,7 +96,7 @@ ABLATIONS = (
     ),
     Variation(
         "no levels",
-        "An introductory course counts fully",
+        "Introductory and service courses count fully",
         FitTuning(first_course_depth=1),
         SupportTuning(first_course_groundwork=1, first_course_subject=1),
     ),
