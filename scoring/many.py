@@ -25,7 +25,8 @@ class Studies(NamedTuple):
     size: Floats
 
     def where(self, rows: np.ndarray | slice) -> "Studies":
-        return Studies(self.students, *(column[rows] for column in self[1:]))
+        columns: list[np.ndarray] = [column[rows] for column in self[1:]]
+        return Studies(self.students, *columns)
 
     def in_parts(self) -> Iterator["Studies"]:
         """Few enough to cover at once, each with its students numbered from 0."""

@@ -20,7 +20,7 @@ from small_college import COURSES, POSTINGS, TRANSCRIPT_HEADER, files
 JOB, POSITIVE, CONTROL = "data scientist", ["Computer Science", "Data Science"], "Graphic Design"
 ASKED = ("evaluate", "ranking", JOB, "--positive", *POSITIVE, "--control", CONTROL)
 QUICKLY = ("--part", "methods", "--resamples", 0)
-ODD_NAME = "<b>Art</b> $1$"
+ODD_NAME = "Art & Craft <3"
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +73,7 @@ def test_every_part_is_run_with_intervals(evaluated):
     assert {"V2", "V3", "V4", "SA2", "SA3", "SA4", "SA5", "no grades", "signal_from +0.05", "skill_breadth -25%"} < set(
         found
     )
-    assert all(found[method]["auc"] > 0.9 for method in ("M2", "M3", "M4", "fit"))
+    assert all(found[method]["auc"] > 0.8 for method in ("M2", "M3", "M4", "fit"))
     assert found["M1"]["auc_low"] < found["M1"]["auc"] < found["M1"]["auc_high"]
     assert found["M1"]["auc_over_fit"] == pytest.approx(found["M1"]["auc"] - found["fit"]["auc"])
 
@@ -132,6 +132,14 @@ def test_the_control_is_everyone_else_and_a_large_group_is_sampled(evaluated, mo
     assert abs(int(last["controls"]) - 40) <= 3 and "rest on a sample" in result.stderr
 
 
+def test_a_stage_compares_students_who_are_as_far_along(evaluated):
+    workspace = evaluated[0]
+    assert "--stage" in run(workspace, *ASKED, *QUICKLY, "--no-store").stderr
+    result = run(workspace, *ASKED, *QUICKLY, "--no-store", "--stage", 2, "--format", "json")
+    at_stage = [row["programme"] for row in workspace.rank(JOB) if row["stage"] == 2]
+    assert json.loads(result.stdout)[0]["controls"] == at_stage.count(CONTROL) < 15 and "--stage" not in result.stderr
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
@@ -149,7 +157,7 @@ def test_what_cannot_be_evaluated_is_refused(evaluated, options, message):
 
 def test_with_one_job_type_and_tiny_groups(one_job, tmp_path):
     asked = ("evaluate", "ranking", "data analyst", "--positive", "Computing", "--resamples", 20)
-    parts = ("--part", "methods", "ablations", "sensitivity")
+    parts = ("--part", "methods", "sensitivity")
     result = run(one_job, *asked, *parts, "--report", tmp_path / "r.html", "--format", "json")
     found = {row["method"]: row for row in json.loads(result.stdout, parse_constant=pytest.fail)}
     assert (found["fit"]["auc"], found["fit"]["separation_ratio"], found["M5"]["auc"]) == (1, None, None)

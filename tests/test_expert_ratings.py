@@ -75,7 +75,7 @@ def test_agreement_is_that_of_the_ratings_and_the_scores_of_rank(drawn, workspac
     rows = json_rows(workspace, "evaluate", "experts", JOB, "--resamples", 50, "--report", tmp_path / "r.html")
     found, mean = {row["method"]: row for row in rows}, np.nanmean(table, axis=1)
     raters = [found["raters"][name] for name in ("icc_2k", "alpha", "kendalls_w")]
-    assert raters == pytest.approx([icc_2k(table[1:]), krippendorffs_alpha(table), kendalls_w(table[1:])])
+    assert raters == pytest.approx([float(icc_2k(table[1:])), krippendorffs_alpha(table), kendalls_w(table[1:])])
     for method, score in (("fit", "fit"), ("M1", "gpa"), ("M5", "ntacs")):
         scores = np.round([row[score] or 0 for row in students.values()], 12)
         assert found[method]["spearman"] == pytest.approx(spearmanr(scores, mean).statistic)
@@ -130,7 +130,7 @@ def test_ratings_go_with_a_forgotten_student_and_a_changed_transcript_is_told(dr
         tmp_path / "more.csv", f"student_id,term,course_code,credits,grade\n{changed},2030 Fall,NEW 300,3,A\n"
     )
     workspace.load(transcripts=added, institution="Example College (made up)")
-    run(workspace, "forget", gone, "--yes")
+    workspace.forget(gone)
     found = workspace.evaluation.experts(JOB, resamples=0, store=False)
     assert {row["candidates"] for row in found} == {23}
     assert found.notes == [

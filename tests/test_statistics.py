@@ -44,7 +44,7 @@ def test_ordinal_alpha_of_krippendorff():
 def test_resamples_at_once_give_what_each_gives_alone():
     for statistic, table in ((icc_2k, JUDGES), (krippendorffs_alpha, OBSERVERS)):
         rows = np.random.default_rng(0).integers(len(table), size=(4, len(table)))
-        assert statistic(table[rows]) == pytest.approx([statistic(table[own]) for own in rows])
+        assert statistic(table[rows]) == pytest.approx([float(statistic(table[own])) for own in rows])
 
 
 def test_w_follows_from_the_mean_spearman_and_is_1_for_the_same_ties():
@@ -55,9 +55,9 @@ def test_w_follows_from_the_mean_spearman_and_is_1_for_the_same_ties():
 
 
 def test_u_and_d_of_the_sleep_data():
-    """As R's wilcox.test and effectsize give them."""
+    """U and p as R's wilcox.test gives them; d from the means, 2.33 and 0.75, and the deviations."""
     assert mann_whitney(*SLEEP) == pytest.approx((100 - 25.5, 0.06933), abs=1e-5)
-    assert cohens_d(*SLEEP) == pytest.approx(0.8322, abs=1e-4)
+    assert cohens_d(*SLEEP) == pytest.approx((2.33 - 0.75) / np.sqrt(SLEEP.var(axis=1, ddof=1).mean()))
 
 
 def test_ndcg_and_tau_by_their_definitions():

@@ -14,6 +14,7 @@ from ...workspace.api import Workspace
 from ...workspace.evaluation.findings import DEPTHS, FIT_SETTINGS, PARTS, Findings
 from ...workspace.evaluation.reading import reading
 from ...workspace.evaluation.tables import tables
+from ...workspace.standing import LAST_STAGE
 from ..spreadsheet import write_csv
 from .evaluating import evaluate
 from .loading import _columns
@@ -21,12 +22,11 @@ from .options import Command, format_option, in_language, in_workspace, lists, t
 from .output import show, table
 
 SHOWN_SETTINGS = 5
-WITH_INTERVALS = 1
 SEED = click.option("--seed", type=int, default=0, help="Of every random draw. Default: 0.")
 PROGRAMMES = click.option("--programme", "programmes", multiple=True, metavar="NAME...", help="Default: all.")
 RUN_OPTIONS = (
     click.option("--report", metavar="FILE", help="Also write one HTML file, with plots and a reading of each."),
-    click.option("--resamples", type=int, metavar="N", help="For the intervals; 0 gives none. Default: 1,000."),
+    click.option("--resamples", type=int, metavar="N", help="For the intervals; 0 gives none. Default: 1,000 or 200."),
     SEED,
     click.option("--store/--no-store", default=True, help="Keep the figures in the graph. Default: yes."),
     format_option,
@@ -62,6 +62,7 @@ def makes_a_run(command: Command) -> Command:
 @click.argument("target")
 @click.option("--positive", multiple=True, required=True, metavar="PROGRAMME...", help="Whose students should lead.")
 @click.option("--control", multiple=True, metavar="PROGRAMME...", help="Whose should not. Default: all others.")
+@click.option("--stage", type=click.IntRange(1, LAST_STAGE), help="Only students at this stage of study.")
 @click.option("--part", "parts", multiple=True, type=click.Choice(PARTS), default=PARTS, help="Default: all.")
 @click.option("--at", "depths", multiple=True, type=int, default=DEPTHS, metavar="K...", help="Default: 10, 20 and 50.")
 @makes_a_run
@@ -139,7 +140,7 @@ def _show(findings: Findings, layout: str, top: int | None, report: str | None) 
         shown = own[: SHOWN_SETTINGS if top is None and part == FIT_SETTINGS else top or None]
         rows = [
             {"method": finding.method}
-            | {name: finding.text(name, interval=place < WITH_INTERVALS) for place, name in enumerate(statistics)}
+            | {name: finding.text(name, interval=name == statistics[0]) for name in statistics}
             for finding in shown
         ]
         more = f" ({len(shown)} of {len(own)} rows; --top 0 shows all)" if len(shown) < len(own) else ""

@@ -26,6 +26,7 @@ class Evaluation:
         positive: Names,
         control: Names = (),
         *,
+        stage: int | None = None,
         parts: Sequence[str] = PARTS,
         depths: Sequence[int] = DEPTHS,
         resamples: int | None = None,
@@ -39,7 +40,7 @@ class Evaluation:
         if not 0 < len(set(depths)) <= MOST_DEPTHS or min(depths) < 1:
             raise InputError(f"Give from 1 to {MOST_DEPTHS} depths, each at least 1.")
         yardstick, path = self._yardstick(target), _checked(report, resamples, seed)
-        groups = find_groups(yardstick.reader, positive, control)
+        groups = find_groups(yardstick.reader, positive, control, stage)
         from .contrast import contrast
         from .experts import TooFewRatingsError, against_experts
 

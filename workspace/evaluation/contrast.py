@@ -33,6 +33,10 @@ from .varied_fit import VariedFit
 MOST_VARIED = 1000
 MANY_STUDENTS, RESAMPLES_OF_MANY = 5000, 200
 FEWEST_CORRELATED = 5
+MIXED_STAGES = (
+    "These students are at different stages of study. Fit grows with each course passed, while M1 to M5 are means, "
+    "so beginners count against fit here. --stage compares like with like."
+)
 
 
 def contrast(
@@ -57,6 +61,8 @@ def contrast(
         run.notes.append(
             f"All parts but the methods rest on a sample of about {MOST_VARIED:,} students of a larger group."
         )
+    if len({student.stage for student in whole.panel.students}) > 1:
+        run.notes.append(MIXED_STAGES)
     if not yardstick.factors:
         run.notes.append(f"{NO_IMPORTANCE} So M4, M5 and their variations have none.")
     for part in (part for part in PARTS if part in parts):
@@ -75,8 +81,8 @@ def _leading_category(yardstick: Yardstick) -> str:
 class _Contrast:
     def __init__(self, yardstick: Yardstick, groups: Groups, run: Run) -> None:
         self._yardstick, self._run, self._sizes = yardstick, run, [group.size for group in groups]
-        self._panel = Panel(yardstick.reader, groups.members)
-        self._methods = Methods(yardstick, self._panel)
+        self.panel = Panel(yardstick.reader, groups.members)
+        self._methods = Methods(yardstick, self.panel)
         ends = np.cumsum([len(own) for own in groups.positive.values()])
         self._programmes = [own for own in np.split(np.arange(ends[-1]), ends[:-1]) if len(own) >= FEWEST_CORRELATED]
 
@@ -104,7 +110,7 @@ class _Contrast:
 
     @cached_property
     def _varied_fit(self) -> VariedFit:
-        return VariedFit(self._yardstick, self._panel)
+        return VariedFit(self._yardstick, self.panel)
 
     def _varied(self, settings: Sequence[variations.Variation]) -> Iterator[Method]:
         for done, variation in enumerate(settings, 1):

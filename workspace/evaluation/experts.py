@@ -8,6 +8,7 @@ from ...scoring.raters import icc_2k, kendalls_tau, kendalls_w, krippendorffs_al
 from ...scoring.resampling import Estimate, estimates, undefined_as_nan
 from ...scoring.separation import comparable, spearman
 from ..roster import roster
+from ..sources import stored_transcripts
 from ..yardstick import Yardstick
 from .findings import EXPERTS, RATERS, Finding, Run
 from .groups import Group
@@ -45,7 +46,8 @@ def against_experts(yardstick: Yardstick, group: Group, resamples: int, seed: in
     mean = np.nanmean(table, axis=1)
     run.findings = [_agreement(method, mean, run) for method in (*methods.compared, methods.without_grades)]
     run.findings.append(_reliability(table, run))
-    if changed := {each.student for each in ratings if each.standing != students[position[each.student]].digest}:
+    now = stored_transcripts(reader.view, {rating.student for rating in ratings})
+    if changed := {rating.student for rating in ratings if rating.digest != now[rating.student].digest()}:
         run.notes.append(
             f"Transcripts that have changed since the sheet was drawn: {len(changed)}. They are scored as they are now."
         )

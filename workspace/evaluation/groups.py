@@ -47,19 +47,21 @@ class Groups(NamedTuple):
         return np.concatenate([self.positive.members, self.control.members])
 
 
-def find_group(reader: Reader, names: Names) -> Group:
+def find_group(reader: Reader, names: Names, stage: int | None = None) -> Group:
     """With no names, every programme. An institution's name stands for each of its programmes."""
     cohorts = reader.once(Cohorts)
     named = cohorts.named([names] if isinstance(names, str) else names)
     chosen = (each for each in cohorts.programmes if each in named or each._replace(programme=None) in named)
-    return Group({cohorts.name(cohort): cohorts.members(cohort) for cohort in chosen})
+    at = f" at stage {stage}" if stage else ""
+    members = {cohorts.name(cohort) + at: cohorts.members(cohort._replace(stage=stage)) for cohort in chosen}
+    return Group({name: own for name, own in members.items() if len(own)})
 
 
-def find_groups(reader: Reader, positive: Names, control: Names) -> Groups:
+def find_groups(reader: Reader, positive: Names, control: Names, stage: int | None) -> Groups:
     """With no control named, that is every other programme."""
     if not positive:
         raise InputError("Name a programme whose students should lead, with --positive.")
-    leading, others = find_group(reader, positive), find_group(reader, control)
+    leading, others = find_group(reader, positive, stage), find_group(reader, control, stage)
     if control and (both := sorted(leading.keys() & others.keys())):
         raise InputError(f'"{both[0]}" is named as both positive and control. A student can be in one group only.')
     groups = Groups(leading, Group({name: own for name, own in others.items() if name not in leading}))

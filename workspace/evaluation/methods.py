@@ -12,6 +12,7 @@ from ...loaders.taxonomies.schemes import scheme_of
 from ...scoring.competency import competencies, evidence_relevance
 from ...scoring.many import Measure, fits_and_contributions
 from ...scoring.paths import Floats, Paths, best_paths, lock_paths
+from ...store.terms import Iri
 from ..curating.decided import decided_domains
 from ..derive.placement import Bearings, course_bearings
 from ..linking import described_skills
@@ -158,11 +159,11 @@ class Methods:
     def _flat_cosine(self) -> Floats:
         """The cosine of a course with the demanded skills, averaged by their weights."""
         reader, occupation = self._reader, self._yardstick.target.occupation
-        weights = {demand.iri: demand.weight for demand in self._yardstick.demands if demand.is_skill}
+        weights: dict[str, float] = {demand.iri: demand.weight for demand in self._yardstick.demands if demand.is_skill}
         if occupation:
             table = demand_table(reader, scheme_of(occupation))
             iris, skills = list(weights), table.wordings[[table.column_of[iri] for iri in weights]]
-        elif found := described_skills(reader, weights, {}):
+        elif found := described_skills(reader, list(map(Iri, weights)), {}):
             iris, skills = [skill.iri for skill in found[0]], found[1].meaning
         else:
             return self._per_course([0.0])

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -15,7 +16,7 @@ from .tables import Table
 
 ACCENT, WARM, GREY = "#0d6660", "#a85a0c", "#7b848e"
 LINES = (GREY, "#3b6fb6", "#8a4f9e", "#c9a227", ACCENT, WARM)
-STYLE = {
+STYLE: dict[Any, Any] = {
     "text.parse_math": False,
     "svg.hashsalt": "competrace",
     "font.size": 9,

@@ -20,14 +20,14 @@ from .sheets import GRAPH
 
 
 class Stored(NamedTuple):
-    """`standing` is the digest of the transcript that the rater saw."""
+    """`digest` is of the transcript that the rater saw."""
 
     iri: Iri
     student: Iri
     target: Iri
     rater: str
     value: float
-    standing: str
+    digest: str
 
 
 def stored_ratings(view: View) -> list[Stored]:
@@ -38,7 +38,7 @@ def stored_ratings(view: View) -> list[Stored]:
             own.iri("judgedFor"),
             own.one("rater"),
             float(own.one("suitability")),
-            own.one("ratedStanding"),
+            own.one("ratedDigest"),
         )
         for iri, own in view.records(GRAPH).items()
         if "suitability" in own
@@ -100,7 +100,7 @@ def _triples(node: Iri, candidate: Record, rating: Rating) -> list[str]:
         student=candidate.iri("student"),
         judgedFor=candidate.iri("judgedFor"),
         targetCode=candidate.one("targetCode"),
-        ratedStanding=candidate.one("ratedStanding"),
+        ratedDigest=candidate.one("ratedStanding"),
         rater=rating.rater,
         suitability=rating.value,
     )

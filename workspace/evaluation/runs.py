@@ -13,7 +13,6 @@ from ..derive.pipeline import Changes
 from ..desk import FEWEST_PEERS
 from ..folder import Folder
 from ..reader import Reader
-from ..roster import figure
 from .findings import Run
 
 GRAPH = "evaluations"
@@ -82,4 +81,7 @@ def stored_figures(reader: Reader, number: int) -> Answer:
     rows = reader.view.select("evaluation_figures", GRAPH, run=number)
     if not rows:
         raise NotFoundError(f"There is no run {number}. `competrace evaluate runs` lists them.")
-    return Answer("part method statistic value low high", ((*row[1:4], *map(figure, row[4:])) for row in rows))
+    return Answer(
+        "part method statistic value low high",
+        ((*row[1:4], *(float(text) if text else None for text in row[4:])) for row in rows),
+    )

@@ -10,7 +10,6 @@ from ...store.draft import Draft
 from ...store.terms import Iri, ct, describe, mint_for
 from ..derive.pipeline import Changes
 from ..reader import Reader, Target
-from ..roll import digest_of, rows_of
 from ..roster import roster
 from ..sources import stored_transcripts
 from ..standing import Standing, standings
@@ -60,7 +59,7 @@ def draw(reader: Reader, target: Target, group: Group, per_programme: int, seed:
         )
     transcripts = stored_transcripts(reader.view, drawn)
     found = standings(reader, (transcripts[student] for student in drawn))
-    key = digest(target.iri, drawn, [digest_of(rows_of(standing)) for standing in found])
+    key = digest(target.iri, drawn, [standing.transcript.digest() for standing in found])
     sheet = "".join(LETTERS[int(digit, 16)] for digit in key[:5])
     return [Candidate(f"{sheet}-{number:02}", standing) for number, standing in enumerate(found, 1)]
 
@@ -77,7 +76,7 @@ def write_key(draft: Draft, target: Target, candidates: list[Candidate]) -> Chan
             student=student,
             judgedFor=target.iri,
             targetCode=target.code,
-            ratedStanding=digest_of(rows_of(standing)),
+            ratedDigest=standing.transcript.digest(),
         )
     draft.change(GRAPH, draft.lines(GRAPH, lines), [line for own in lines.values() for line in own])
     return Changes()

@@ -45,4 +45,6 @@ def tables(run: Run) -> list[Table]:
     }
     found = {part: run.part(part) for part in layouts}
     found[FIT_SETTINGS].sort(key=lambda finding: finding.value("spearman_positive") or 0)
-    return [Table(part, *layout, found[part]) for part, layout in layouts.items() if found[part]]
+    return [
+        Table(part, title, brief, more, found[part]) for part, (title, brief, more) in layouts.items() if found[part]
+    ]
