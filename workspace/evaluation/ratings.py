@@ -100,7 +100,7 @@ def _triples(node: Iri, candidate: Record, rating: Rating) -> list[str]:
         student=candidate.iri("student"),
         judgedFor=candidate.iri("judgedFor"),
         targetCode=candidate.one("targetCode"),
-        ratedDigest=candidate.one("ratedStanding"),
+        ratedDigest=candidate.one("ratedDigest"),
         rater=rating.rater,
         suitability=rating.value,
     )
