@@ -2,7 +2,6 @@
 
 import pickle
 import subprocess
-import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
@@ -13,9 +12,9 @@ import psutil
 
 from ..errors import CompetraceError, QueryError, QueryLimitError
 from .limits import Limits
-from .query_worker import Reply, Request
+from .query_worker import Reply, Request, serve
+from .workers import worker_command
 
-WORKER = "from competrace.store.query_worker import serve; serve()"
 WATCH_SECONDS = 0.02
 BACKGROUND_PRIORITY = getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 19)
 WAITING_AT_MOST = 32
@@ -31,8 +30,9 @@ class QueryRunner:
 
     def run(self, request: Request) -> Reply:
         if self._worker is None or self._worker.poll() is not None:
-            command = [sys.executable, "-P", "-c", WORKER]
-            self._worker = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            self._worker = subprocess.Popen(
+                worker_command(serve, self._limits.megabytes), stdin=subprocess.PIPE, stdout=subprocess.PIPE
+            )
             psutil.Process(self._worker.pid).nice(BACKGROUND_PRIORITY)
         worker = self._worker
         pending = self._listener.submit(_exchange, worker, request)

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode, QueryResultsFormat, QueryTriples, RdfFormat, Store
 
 from ..errors import CompetraceError, QueryError
-from .generations import Generations
 from .terms import BASE, PREFIXES
+from .warm_store import WarmStore
 
+SHARE_FOR_A_COPY = 1 / 3
 CODEPOINT = re.compile(r"\\(?:u|U0000)(00[4-7][0-9A-Fa-f])")
 SERVICE = re.compile("service", re.IGNORECASE)
 
@@ -79,17 +80,18 @@ def answer(store: Store, request: Request) -> Reply:
     return Reply(request.results_type, (layout and result.serialize(format=layout)) or b"")
 
 
-def _reply_to(request: Request) -> Reply | CompetraceError:
+def _reply_to(request: Request, warm: WarmStore) -> Reply | CompetraceError:
     try:
-        snapshot = Generations(request.root).open()
-        return answer(snapshot.store if snapshot else Store(), request)
+        with warm.latest(request.root) as store:
+            return answer(store, request)
     except CompetraceError as error:
-        return error.with_traceback(None)
+        return type(error)(*error.args)
     except (SyntaxError, ValueError, RuntimeError, OSError) as error:
         return QueryError(f"The query failed: {error}")
 
 
-def serve() -> None:
+def serve(megabytes: str) -> None:
+    warm = WarmStore(int(megabytes) * 2**20 * SHARE_FOR_A_COPY)
     while sys.stdin.buffer.peek(1):  # pyright: ignore[reportAttributeAccessIssue]
-        pickle.dump(_reply_to(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+        pickle.dump(_reply_to(pickle.load(sys.stdin.buffer), warm), sys.stdout.buffer)
         sys.stdout.buffer.flush()

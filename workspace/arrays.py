@@ -5,7 +5,6 @@ A file starts with a checksum of its name and the rest, and one that fails it is
 
 import hashlib
 import json
-import uuid
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +13,7 @@ from typing import IO, Any
 
 import numpy as np
 
+from ..store.whole_files import replacing
 from .reader import Reader
 from .settings import METHOD_VERSION
 
@@ -78,11 +78,9 @@ def _intact(path: Path) -> Iterator[IO[bytes]]:
 def _keep(path: Path, write: Callable[[IO[bytes]], object]) -> None:
     with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        pending = path.with_suffix(f".{uuid.uuid4().hex}")
-        with pending.open("w+b") as file:
+        with replacing(path, synced=False) as file:
             file.write(bytes(CHECKSUM_BYTES))
             write(file)
             file.write(_checksum(path, file))
-        pending.replace(path)
         for old in sorted(path.parent.iterdir(), key=lambda kept: kept.stat().st_mtime_ns)[:-KEPT_PER_NAME]:
             old.unlink()

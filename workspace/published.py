@@ -1,11 +1,11 @@
 """The servers that hold a copy of the graph. They are listed in a file beside it, as `undo` takes no copy back."""
 
 import json
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from ..errors import WorkspaceError
+from ..store.whole_files import replacing
 
 FILE = "published.json"
 
@@ -24,9 +24,5 @@ def published_servers(root: Path) -> list[str]:
 
 
 def record_servers(root: Path, addresses: Iterable[str]) -> None:
-    pending = root / f"{FILE}.new"
-    with pending.open("w", encoding="utf-8") as file:
-        json.dump({"servers": sorted(set(addresses))}, file, indent=1)
-        file.flush()
-        os.fsync(file.fileno())
-    pending.replace(root / FILE)
+    with replacing(root / FILE) as file:
+        file.write(json.dumps({"servers": sorted(set(addresses))}, indent=1).encode())

@@ -1,16 +1,17 @@
 """Copies the graph to another SPARQL server, or takes the copy back."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import IO, NamedTuple, cast
+from typing import NamedTuple
 
 import portalocker
-from pyoxigraph import NamedNode, RdfFormat, Store
+from pyoxigraph import Store
 
 from ..errors import EndpointError, InputError, WorkspaceError
 from ..store import publication
+from ..store.dumping import in_pieces
 from ..store.endpoint import Address, Endpoint, RefusedError, most_telling
 from ..store.graph_writers import GraphStore, Updates, Writer, likely_writers
 from ..store.publication import CONTENTS, Content
@@ -134,7 +135,7 @@ class Publisher:
             self._folder.progress("Sending triples", done, total)
 
         for graph in graphs:
-            _in_pieces(store, graph, partial(add, graph), writer.request_bytes)
+            in_pieces(store, graph, partial(add, graph), writer.request_bytes)
 
     def _verify(self, wanted: dict[str, Content]) -> None:
         there = publication.counted_graphs(self._endpoint)
@@ -165,36 +166,9 @@ class Publisher:
             raise WorkspaceError(f"{root} could not be read or written: {error}.") from error
 
 
-class _Pieces:
-    """A file that hands on what is written to it, as whole lines and at most `limit` bytes unless one line is longer."""
-
-    def __init__(self, take: Callable[[bytes], object], limit: int) -> None:
-        self._take, self._limit, self._held = take, limit, bytearray()
-
-    def write(self, data: bytes) -> int:
-        self._held += data
-        while len(self._held) > self._limit and (
-            end := self._held.rfind(b"\n", 0, self._limit) + 1 or self._held.find(b"\n") + 1
-        ):
-            self._take(bytes(self._held[:end]))
-            del self._held[:end]
-        return len(data)
-
-    def flush(self) -> None:
-        if self._held.endswith(b"\n"):
-            self._take(bytes(self._held))
-            self._held.clear()
-
-
-def _in_pieces(store: Store, graph: str, take: Callable[[bytes], object], limit: int = 2**20) -> None:
-    pieces = _Pieces(take, limit)
-    store.dump(cast(IO[bytes], pieces), RdfFormat.N_TRIPLES, from_graph=NamedNode(graph))
-    pieces.flush()
-
-
 def _content(store: Store, graph: str) -> Content:
     digest, counts = hashlib.sha256(), []
-    _in_pieces(store, graph, lambda piece: (digest.update(piece), counts.append(piece.count(b"\n"))))
+    in_pieces(store, graph, lambda piece: (digest.update(piece), counts.append(piece.count(b"\n"))))
     return Content(sum(counts), digest.hexdigest())
 
 

@@ -26,6 +26,7 @@ from .watch_job import Watch
 
 THREADS = 48
 UPLOAD_MEGABYTES = 256
+ANSWER_IN_MEMORY_MEGABYTES = 64
 WATCH_SECONDS = 1
 STATUSES = ((NotFoundError, 404), (QueryLimitError, 503), (EndpointError, 503))
 
@@ -99,6 +100,7 @@ def run(
             threads=THREADS,
             ident="competrace",
             url_scheme="https" if exposure.is_https else "http",
+            outbuf_overflow=ANSWER_IN_MEMORY_MEGABYTES * 2**20,
             max_request_body_size=(UPLOAD_MEGABYTES + 1) * 2**20,
         )
     except (OSError, ValueError) as error:

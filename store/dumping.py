@@ -1,0 +1,42 @@
+"""A store's content a piece at a time, so that memory does not grow with it."""
+
+from collections.abc import Callable
+from typing import IO, cast
+
+from pyoxigraph import NamedNode, RdfFormat, Store
+
+
+class _Pieces:
+    """A file that hands on what is written to it, as whole lines and at most `limit` bytes unless one line is longer."""
+
+    def __init__(self, take: Callable[[bytes], object], limit: int) -> None:
+        self._take, self._limit, self._held = take, limit, bytearray()
+
+    def write(self, data: bytes) -> int:
+        self._held += data
+        while len(self._held) > self._limit and (
+            end := self._held.rfind(b"\n", 0, self._limit) + 1 or self._held.find(b"\n") + 1
+        ):
+            self._hand_on(end)
+        return len(data)
+
+    def flush(self) -> None:
+        if self._held.endswith(b"\n"):
+            self._hand_on(len(self._held))
+
+    def _hand_on(self, end: int) -> None:
+        """After a failure nothing more is handed on, though Oxigraph still writes out its buffer."""
+        piece, take, self._take = bytes(self._held[:end]), self._take, lambda piece: None
+        del self._held[:end]
+        take(piece)
+        self._take = take
+
+
+def in_pieces(store: Store, graph: str | None, take: Callable[[bytes], object], limit: int = 2**20) -> None:
+    """One graph as N-Triples, or with None all as N-Quads."""
+    pieces = _Pieces(take, limit)
+    if graph:
+        store.dump(cast(IO[bytes], pieces), RdfFormat.N_TRIPLES, from_graph=NamedNode(graph))
+    else:
+        store.dump(cast(IO[bytes], pieces), RdfFormat.N_QUADS)
+    pieces.flush()
