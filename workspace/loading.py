@@ -14,18 +14,18 @@ from ..loaders.courses import MAX_CREDITS, institution_iri
 from ..loaders.postings import Posting, read_postings
 from ..loaders.report import FileReport, Refusal, RefusedRowsError
 from ..loaders.table import ReadOptions
-from ..loaders.transcripts import Transcript, attempt_block, grade_iri, grade_triples, read_transcripts, student_block
-from ..store.blocks import lines_in
+from ..loaders.transcripts import Transcript, read_transcripts
 from ..store.draft import Draft
-from ..store.terms import Iri, ct, describe, states_type, subject_of
+from ..store.terms import ct, describe
 from ..store.view import View
 from .derive.pipeline import Changes
 from .keeping.forgotten import withhold
 from .merging import Revision, Tally, revise_catalogue, revise_postings
 from .merging_transcripts import revise_transcripts
+from .reader import Reader
+from .repeats import Reading, Repeatable
 from .settings import Settings
-
-STUDENTS_PER_WRITE = 1000
+from .writing_transcripts import write_transcripts
 
 
 @dataclass
@@ -74,7 +74,10 @@ class Load:
         options: ReadOptions,
         encoder: str | os.PathLike[str] | None = None,
         standard_credits: float | None = None,
+        replace: bool = False,
+        reader: Reader | None = None,
     ) -> None:
+        """With the workspace's `reader`, postings and catalogues that are loaded already are not read again."""
         if not (postings or courses or transcripts or parts or encoder or standard_credits):
             raise InputError("Name something to load: --postings, --courses, --transcripts, --ontology or a taxonomy.")
         if standard_credits is not None and not 0 < standard_credits <= MAX_CREDITS:
@@ -82,17 +85,17 @@ class Load:
         self._encoder = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder) if encoder else None
         self._standard_credits = standard_credits
         check_named(options.columns)
-        self._postings = [read_postings(path, options) for path in postings]
-        self._catalogues = [read_catalogue(path, options) for path in courses]
+        self._posted = Repeatable(reader, "postings", postings, (options, replace))
+        self._catalogued = Repeatable(reader, "catalogue", courses, (options, replace))
+        self._postings = [] if self._posted.earlier else [read_postings(path, options) for path in postings]
+        self._catalogues = [] if self._catalogued.earlier else [read_catalogue(path, options) for path in courses]
         self._transcripts = [read_transcripts(path, options) for path in transcripts]
-        self.report = LoadReport([file.report for file in (*self._postings, *self._catalogues, *self._transcripts)])
+        self._readings = posted, catalogued = self._read_so_far()
         self._parts = parts
+        self.report = LoadReport([*posted.files, *catalogued.files, *(file.report for file in self._transcripts)])
         self.report.files += [file for part in parts for file in part.files]
-        self.institutions = {
-            institution_iri(name): name
-            for file in (*self._catalogues, *self._transcripts)
-            for name in sorted(file.institutions)
-        }
+        names = [*catalogued.institutions, *(name for file in self._transcripts for name in sorted(file.institutions))]
+        self.institutions = {institution_iri(name): name for name in names}
         if standard_credits and not self.institutions:
             name = options.institution_of({})
             self.institutions = {institution_iri(name): name}
@@ -103,6 +106,15 @@ class Load:
                 raise InputError(
                     f'--column {name}={header}: no file that has this field has "{header}". Nothing was loaded.'
                 )
+
+    def _read_so_far(self) -> tuple[Reading, Reading]:
+        postings = {iri for file in self._postings for iri in file.postings}
+        entries = {iri for file in self._catalogues for iri in file.entries}
+        names = [name for file in self._catalogues for name in sorted(file.institutions)]
+        return (
+            self._posted.earlier or Reading([file.report for file in self._postings], [], len(postings)),
+            self._catalogued.earlier or Reading([file.report for file in self._catalogues], names, len(entries)),
+        )
 
     def require_clean(self, skip_bad_rows: bool) -> None:
         """Bad rows may be skipped, but not a file that has no others."""
@@ -135,6 +147,9 @@ class Load:
 
     def _revisions(self, view: View, replace: bool) -> tuple[Revision[Posting], Revision[Entry], Revision[Transcript]]:
         tally = self.report.tally
+        for kind, repeat in (("postings", self._posted.earlier), ("courses", self._catalogued.earlier)):
+            if repeat:
+                tally.counts[kind, "unchanged"] = repeat.records
         withhold(view, self._transcripts, tally)
         return (
             revise_postings(view, self._postings, replace, tally),
@@ -150,7 +165,7 @@ class Load:
             )
             draft.change(graph, old, new)
         known = draft.records("institutions")
-        if not (self._catalogues or self._transcripts) and (unknown := self.institutions.keys() - known.keys()):
+        if not (self._readings[1].files or self._transcripts) and (unknown := self.institutions.keys() - known.keys()):
             names = ", ".join(record.one("label") for record in known.values()) or "none"
             raise InputError(
                 f'There is no institution "{self.institutions[min(unknown)]}" (there are: {names}). Nothing was changed.'
@@ -172,10 +187,13 @@ class Load:
             part.write(draft, self.report.tally, changes)
         return changes
 
-    def conclude(self, view: View) -> None:
+    def conclude(self, reader: Reader) -> None:
+        for files, reading in zip((self._posted, self._catalogued), self._readings):
+            if not files.earlier:
+                files.remember(reader, reader.view.generation == self.report.generation, reading)
         for part in self._parts:
             part.conclude(self.report.tally)
-        self._note_unjoined(view)
+        self._note_unjoined(reader.view)
 
     def _note_unjoined(self, view: View) -> None:
         """A catalogue under one institution's name does nothing for transcripts under another's."""
@@ -196,50 +214,3 @@ class Load:
                 f'The transcripts of "{lacking[0]}" have no catalogue, and the catalogue of "{unused[0]}" has no students. '
                 "If they are one institution, undo this load and repeat it with the same --institution for both."
             )
-
-
-def write_transcripts(draft: Draft, revision: Revision[Transcript]) -> set[Iri]:
-    """Returns the courses that gained or lost a listing. Scoring the students validates what is written of them."""
-    students = sorted(revision.old.keys() | revision.new.keys())
-    for start in range(0, len(students), STUDENTS_PER_WRITE):
-        batch = students[start : start + STUDENTS_PER_WRITE]
-        old, new = _differing(revision.old, revision.new, batch), _differing(revision.new, revision.old, batch)
-        draft.change_inspected("transcripts", old, new)
-        if old:
-            gone = {subject_of(line) for line in set(old).difference(new) if states_type(line)}
-            draft.change_inspected("standing", draft.lines("standing", gone), [])
-    before, after = _shared(revision.old), _shared(revision.new)
-    fresh = after.keys() - before.keys()
-    fresh -= draft.records("listings", fresh).keys()
-    dropped = before.keys() - after.keys()
-    unused = (
-        {row.node for row in draft.select("internal/unreferenced", "transcripts", node=dropped)} if dropped else set()
-    )
-    draft.change(
-        "listings",
-        (line for iri in unused for line in before[iri][1]),
-        (line for iri in fresh for line in after[iri][1]),
-    )
-    return {course for iri in fresh | unused if (course := (after.get(iri) or before[iri])[0])}
-
-
-def _differing(side: dict[Iri, Transcript], other: dict[Iri, Transcript], students: list[Iri]) -> list[str]:
-    """One side's lines, without the attempts that are just the same on the other."""
-    transcripts, attempts = [side[student] for student in students if student in side], []
-    for transcript in transcripts:
-        student = transcript.student
-        same = other[student].named_attempts() if student in other else {}
-        attempts += [(student, iri, own) for iri, own in transcript.named_attempts().items() if same.get(iri) != own]
-    return lines_in([student_block(transcripts), attempt_block(attempts)])
-
-
-def _shared(transcripts: dict[Iri, Transcript]) -> dict[Iri, tuple[Iri | None, list[str]]]:
-    """The listings and grades that attempts point to, each with its course, if it has one, and its triples."""
-    attempts = [attempt for transcript in transcripts.values() for attempt in transcript.attempts]
-    listings = {
-        listing.iri: (listing.course, listing.triples()) for listing in {attempt.listing for attempt in attempts}
-    }
-    return {
-        **listings,
-        **{grade_iri(grade): (None, grade_triples(grade)) for grade in {attempt.grade for attempt in attempts}},
-    }
