@@ -111,3 +111,28 @@ def test_a_catalogue_under_another_institution_is_pointed_out(workspace, tmp_pat
     assert note.startswith(
         'The transcripts of "default" have no catalogue, and the catalogue of "North" has no students'
     )
+
+
+def test_files_that_are_loaded_already_are_reported_alike_without_being_read(college, tmp_path, monkeypatch):
+    sources = [part for kind, path in files(tmp_path, **TEXTS).items() for part in (f"--{kind}", path)]
+    (college.folder / "cache").rename(tmp_path / "no-cache")
+    read = run(college, "load", *sources).stdout
+    for loader in ("read_postings", "read_catalogue"):
+        monkeypatch.setattr(f"competrace.workspace.loading.{loader}", None)
+    assert run(college, "load", *sources).stdout == read
+
+
+def test_the_same_file_is_read_again_after_anything_that_could_change_its_effect(college, tmp_path):
+    def title():
+        return by("course", college.courses())["CS 310"]["title"]
+
+    usual = write(tmp_path / "usual.csv", COURSES)
+    other = write(tmp_path / "other.csv", COURSES.replace("Database Systems", "Databases"))
+    college.load(courses=usual)
+    college.load(courses=other)
+    college.undo()
+    assert college.load(courses=other).committed and title() == "Databases"
+    assert college.load(courses=usual).committed and title() == "Database Systems"
+    assert college.load(courses=usual, institution="Elsewhere").committed
+    college.load(courses=usual)
+    assert college.load(courses=write(usual, other.read_text())).committed

@@ -153,21 +153,22 @@ class Workspace(Folder):
             if export := lone_export(surveys, has_company=bool(parts or any(records) or standard_credits)):
                 return Restoration(self, export, encoder, replace).run(dry_run)
             parts.append(Additions(surveys, replace))
-        load = Load(*records, parts, options, encoder, standard_credits)
+        before = self.reader() if self.generations.current() else None
+        load = Load(*records, parts, options, encoder, standard_credits, replace, before)
         load.require_clean(skip_bad_rows)
         if replace:
             load.require_whole(dry_run)
         report = load.report
         if dry_run:
-            load.compare(self.reader().view if self.generations.current() else View(Store()), replace)
+            load.compare(before.view if before else View(Store()))
             return report
         report.generation = self.commit(
             lambda: f"load: {report.tally.summary() or 'settings changed'}",
-            edit=lambda draft: load.write(draft, replace),
+            edit=load.write,
             adjust=load.adjust,
             files=report.files,
         )
-        load.conclude(self.reader().view)
+        load.conclude(self.reader())
         return report
 
     def load_example(self) -> "LoadReport":

@@ -83,7 +83,7 @@ class Load:
         if standard_credits is not None and not 0 < standard_credits <= MAX_CREDITS:
             raise InputError(f"--standard-credits must be above 0 and at most {MAX_CREDITS}.")
         self._encoder = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder) if encoder else None
-        self._standard_credits = standard_credits
+        self._standard_credits, self._replace = standard_credits, replace
         check_named(options.columns)
         self._posted = Repeatable(reader, "postings", postings, (options, replace))
         self._catalogued = Repeatable(reader, "catalogue", courses, (options, replace))
@@ -140,13 +140,13 @@ class Load:
             standard_credits={**settings.standard_credits, **chosen},
         )
 
-    def compare(self, view: View, replace: bool) -> None:
-        self._revisions(view, replace)
+    def compare(self, view: View) -> None:
+        self._revisions(view)
         for part in self._parts:
             part.compare(view, self.report.tally)
 
-    def _revisions(self, view: View, replace: bool) -> tuple[Revision[Posting], Revision[Entry], Revision[Transcript]]:
-        tally = self.report.tally
+    def _revisions(self, view: View) -> tuple[Revision[Posting], Revision[Entry], Revision[Transcript]]:
+        tally, replace = self.report.tally, self._replace
         for kind, repeat in (("postings", self._posted.earlier), ("courses", self._catalogued.earlier)):
             if repeat:
                 tally.counts[kind, "unchanged"] = repeat.records
@@ -157,8 +157,8 @@ class Load:
             revise_transcripts(view, self._transcripts, replace, tally),
         )
 
-    def write(self, draft: Draft, replace: bool) -> Changes:
-        postings, entries, transcripts = self._revisions(draft, replace)
+    def write(self, draft: Draft) -> Changes:
+        postings, entries, transcripts = self._revisions(draft)
         for graph, revision in (("postings", postings), ("catalogue", entries)):
             old, new = (
                 [line for record in side.values() for line in record.triples()] for side in (revision.old, revision.new)

@@ -1,0 +1,52 @@
+"""A large university is ranked from cached arrays, and gets the figures that are stored."""
+
+import pytest
+from competrace import Workspace
+from competrace.workspace import ranking, roster
+from small_college import TRANSCRIPTS, files
+
+JOB = "data analyst"
+CORRECTED = TRANSCRIPTS.replace("Database Systems,3,B", "Database Systems,3,D")
+
+
+@pytest.fixture
+def both_ways(college, monkeypatch):
+    monkeypatch.setattr(roster, "CACHED_FROM", 2)
+
+    def ranked(by="fit"):
+        stored = Workspace(college.folder).rank(JOB, by)
+        with monkeypatch.context() as large:
+            large.setattr(ranking, "READ_FROM_STORE_UP_TO", 0)
+            assert Workspace(college.folder).rank(JOB, by) == stored
+        return stored
+
+    return ranked
+
+
+@pytest.mark.parametrize("by", ["fit", "ntacs", "gpa"])
+def test_computed_figures_are_the_stored_ones_to_the_last_bit(both_ways, by):
+    assert len(both_ways(by)) == 3
+
+
+def test_the_cache_follows_corrections_removals_and_undo(college, both_ways, tmp_path):
+    first = both_ways()
+    college.load(**files(tmp_path, transcripts=CORRECTED))
+    assert both_ways() != first
+    college.load(**files(tmp_path, transcripts=CORRECTED.replace("S3,", "S4,")), replace=True)
+    assert {row["student"] for row in both_ways()} == {"S1", "S2", "S4"}
+    college.undo()
+    college.undo()
+    assert both_ways() == first
+
+
+def test_only_students_whom_the_cache_lacks_are_read(college, both_ways, tmp_path, monkeypatch):
+    def noting(reader, students):
+        asked.append(students)
+        return stored_standings(reader, students)
+
+    both_ways()
+    college.load(**files(tmp_path, transcripts=CORRECTED))
+    asked, stored_standings = [], roster.stored_standings
+    monkeypatch.setattr(roster, "stored_standings", noting)
+    both_ways()
+    assert [[iri.rpartition("/")[2] for iri in students] for students in asked] == [["S1"]]
