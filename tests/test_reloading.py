@@ -136,3 +136,12 @@ def test_the_same_file_is_read_again_after_anything_that_could_change_its_effect
     assert college.load(courses=usual, institution="Elsewhere").committed
     college.load(courses=usual)
     assert college.load(courses=write(usual, other.read_text())).committed
+
+
+def test_a_programme_is_the_same_in_any_letter_case(college, tmp_path):
+    rows = [f"{who},{name},2024 Fall,CS 310,Database Systems,3,A\n" for who, name in enumerate(["Law", "LAW", "Law"])]
+    college.load(
+        **files(tmp_path, transcripts=TRANSCRIPT_HEADER + "".join(rows) + rows[0].replace("0,Law", "S1,COMPUTING"))
+    )
+    programmes = {row["student"]: row["programme"] for row in college.rank("data analyst")}
+    assert [programmes[who] for who in ("0", "1", "2", "S1")] == ["Law", "Law", "Law", "Computing"]

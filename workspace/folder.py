@@ -44,7 +44,4 @@ class Folder:
     def commit(self, summary: Callable[[], str], **how: Any) -> str | None:
         from .commit import commit
 
-        try:
-            return commit(self.generations, self.progress, summary, **how)
-        except OSError as error:
-            raise WorkspaceError(f"{self.folder} could not be written: {error}. It is as it was before.") from error
+        return commit(self.generations, self.progress, summary, **how)

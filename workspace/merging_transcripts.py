@@ -60,7 +60,10 @@ def _merged(stored: Transcript, incoming: Transcript, tally: Tally) -> Transcrip
         attempt for old, new in by_course.values() for attempt in merge_attempts(old, new, incoming.identifier, tally)
     ]
     is_older = all(attempt.term for attempt in incoming.attempts) and incoming.latest_term() < stored.latest_term()
-    programmes = (stored.programme, incoming.programme) if is_older else (incoming.programme, stored.programme)
+    is_same = incoming.programme.casefold() == stored.programme.casefold()
+    programmes = (
+        (stored.programme, incoming.programme) if is_older or is_same else (incoming.programme, stored.programme)
+    )
     return with_fields(stored, programme=programmes[0] or programmes[1], attempts=attempts)
 
 
