@@ -36,6 +36,7 @@ class Reply(NamedTuple):
     served_by: str = ""
     tokens: int | None = None
     cut_off: bool = False
+    seconds: float | None = None
 
 
 class PatientRetry(urllib3.Retry):

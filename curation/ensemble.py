@@ -1,6 +1,7 @@
 """Puts the same prompts to several models, independently, and keeps every exchange."""
 
 import textwrap
+import time
 from collections import Counter, deque
 from collections.abc import Sequence
 from itertools import product
@@ -142,7 +143,8 @@ class Ensemble:
         if self._failing[model.name] >= FAILURES_IN_A_ROW:
             reply = Reply(failure=f"not asked, after {FAILURES_IN_A_ROW} failures in a row")
         else:
-            reply = client.ask(prompt.text, prompt.schema)
+            started = time.perf_counter()
+            reply = client.ask(prompt.text, prompt.schema)._replace(seconds=time.perf_counter() - started)
         self._failing[model.name] = self._failing[model.name] + 1 if reply.failure else 0
         exchange = Exchange(model.name, prompt, reply, stamp())
         if not reply.failure:

@@ -18,7 +18,7 @@ def name_key(name: str) -> str:
 
 
 class Candidate(NamedTuple):
-    """`pool` is the set that it is chosen from, such as "group"."""
+    """`pool` is the set that it is chosen from, such as "group". Only a proposed part has the last two."""
 
     pool: str
     name: str
@@ -26,6 +26,8 @@ class Candidate(NamedTuple):
     examples: tuple[str, ...] = ()
     stands_for: Iri = Iri()
     iri: Iri = Iri()
+    alignment: str = ""
+    proposed_by: str = ""
 
 
 class Item(NamedTuple):
@@ -72,10 +74,12 @@ class Run:
     def item_on(self, subject: Iri, pool: str) -> Item | None:
         return self.items.get(self._item_iri(subject, pool))
 
-    def put(self, letter: str, question: str, subject: Iri, pool: str, votes: tuple[Vote, ...] = ()) -> Item:
-        """Adds an item, or gives it other votes. Its code is the letter and the next free number."""
+    def put(
+        self, letter: str, question: str, subject: Iri, pool: str, votes: tuple[Vote, ...] = (), number: int = 0
+    ) -> Item:
+        """Adds an item, or gives it other votes. Its code is the letter and `number`, or else the run's next free one."""
         iri = self._item_iri(subject, pool)
-        number = 1 + sum(item.code.startswith(letter) for item in self.items.values())
+        number = number or 1 + sum(item.code.startswith(letter) for item in self.items.values())
         code = self.items[iri].code if iri in self.items else f"{letter}{number}"
         self.items[iri] = Item(iri, code, question, subject, pool, tuple(sorted(votes)))
         return self.items[iri]
@@ -97,6 +101,8 @@ class Run:
                 candidateDefinition=candidate.definition,
                 candidateExample=candidate.examples,
                 standsFor=candidate.stands_for or None,
+                alignment=candidate.alignment,
+                proposedBy=candidate.proposed_by,
             )
         return lines + [line for item in self.items.values() for line in self._item_triples(item)]
 
@@ -149,6 +155,8 @@ def read_runs(view: View) -> list[Run]:
             record.all("candidateExample"),
             record.iri("standsFor"),
             iri,
+            record.one("alignment"),
+            record.one("proposedBy"),
         )
     votes: dict[str, list[Vote]] = defaultdict(list)
     for record in typed["Vote"].values():

@@ -28,6 +28,8 @@ class Verdict(StrEnum):
 
 
 class Review:
+    wanted = WANTED
+
     def __init__(self, run: Run, decisions: Iterable[Decision]) -> None:
         self.run = run
         self._decisions: dict[Iri, list[Decision]] = defaultdict(list)
@@ -54,7 +56,7 @@ class Review:
     def worded(self, candidate: Iri) -> Candidate:
         """With the name and definition that reviewers gave it."""
         found, decided = self.run.candidates[candidate], self.ruling(self.run.item_on(candidate, "")).earliest
-        finding = decided.finding if decided else WANTED
+        finding = decided.finding if decided else self.wanted
         return found._replace(name=finding.name or found.name, definition=finding.definition or found.definition)
 
     def was_reworded(self, candidate: Iri) -> bool:
@@ -96,7 +98,7 @@ class Review:
             return Verdict.OPEN
         if not item.proposed:
             return Verdict.ASSIGNED
-        as_proposed = Finding(BELONGS_TO, item.proposed) if item.pool else WANTED
+        as_proposed = Finding(BELONGS_TO, item.proposed) if item.pool else self.wanted
         return Verdict.CONFIRMED if ruling.agreed.finding == as_proposed else Verdict.CORRECTED
 
     def queue(self) -> list[Item]:
@@ -131,7 +133,7 @@ class Review:
             name_key(other.name) == name_key(name) for other in self.choices(present.pool) if other.iri != item.subject
         ):
             raise InputError(f'There is already a {present.pool} called "{name}". Nothing was recorded.')
-        finding = WANTED._replace(
+        finding = self.wanted._replace(
             name="" if name == original.name else name,
             definition="" if definition == original.definition else definition,
         )
@@ -142,7 +144,7 @@ class Review:
     def rejecting(self, item: Item, signature: Signature) -> Decision:
         if item.pool:
             raise InputError(f"{item.code} needs a {item.pool}: to reject the proposal, choose another.")
-        return self._decision(item, WANTED._replace(negated=True), "", "rejected", signature)
+        return self._decision(item, self.wanted._replace(negated=True), "", "rejected", signature)
 
     def _decision(self, item: Item, finding: Finding, object_label: str, new: str, signature: Signature) -> Decision:
         earlier = self.ruling(item).earliest

@@ -1,5 +1,6 @@
 """The options of commands that ask language models."""
 
+import os
 from collections.abc import Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -32,6 +33,11 @@ LIMITS = ("seconds", "retries", "parallel", "max_tokens", "schema")
 class Asked(NamedTuple):
     names: tuple[str, ...]
     models: "Callable[[], list[Model]]"
+    is_configured: bool
+
+    def if_any(self) -> "list[Model]":
+        """For a command that can do without."""
+        return self.models() if self.is_configured else []
 
 
 def asks_models(command: Command) -> Command:
@@ -39,12 +45,12 @@ def asks_models(command: Command) -> Command:
 
     @wraps(command)
     def run(*given: Any, model_names: tuple[str, ...], server: str | None, model_file: str | None, **rest: Any) -> Any:
-        from ...curation.models import configured
+        from ...curation.models import FILE_VARIABLE, configured
 
         limits = {name: rest.pop(name) for name in LIMITS}
-        return command(
-            *given, asked=Asked(model_names, lambda: configured(model_names, server, model_file, **limits)), **rest
-        )
+        is_configured = bool(model_names or server or model_file or os.environ.get(FILE_VARIABLE))
+        asked = Asked(model_names, lambda: configured(model_names, server, model_file, **limits), is_configured)
+        return command(*given, asked=asked, **rest)
 
     decorated: Command = run
     for option in reversed(OPTIONS):

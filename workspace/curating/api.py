@@ -1,19 +1,15 @@
 """`Workspace.curation`."""
 
-import getpass
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
-from ...curation.decisions import Decision, Ruling, Signature
+from ...curation.decisions import Decision
 from ...curation.models import Model
 from ...curation.prompting import Prompts
 from ...curation.proposals import Item
 from ...curation.review import Review
 from ...curation.sssom import read_sssom
 from ...errors import InputError
-from ...loaders.report import FileReport
 from ...store.draft import Draft
 from ..answer import Answer
 from ..derive.pipeline import Changes
@@ -22,18 +18,7 @@ from ..reader import Reader
 from . import augmenting, course_queue, deciding, importing, inducing, review_tables, reviewing
 from .applying import Application
 from .decided import course_rulings, courses_behind, matter_of
-
-T = TypeVar("T")
-REVIEWER_VARIABLE = "COMPETRACE_REVIEWER"
-
-
-def _signed(reviewer: str | None, reason: str, settle: bool) -> Signature:
-    """By the name given, or else by the login on this machine."""
-    try:
-        reviewer = reviewer if reviewer is not None else os.environ.get(REVIEWER_VARIABLE) or getpass.getuser()
-    except (KeyError, OSError):
-        reviewer = None
-    return Signature.of(reviewer, reason, settle)
+from .signing import commit_edit, outcome, signed
 
 
 def _path(location: Location | None) -> Path | None:
@@ -42,15 +27,6 @@ def _path(location: Location | None) -> Path | None:
 
 def _several(names: str | Sequence[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
-
-
-def _outcome(decision: Decision, ruling: Ruling, recorded: bool) -> str:
-    said = f"{decision.subject_label}: {decision.new}"
-    if not ruling.disputed:
-        return f"{said} (was: {decision.old})." if recorded else f"{said}, as already decided."
-    others = "; ".join(f"{each.reviewer} says {each.new}" for each in ruling.standing)
-    meanwhile = "" if decision.item else " Meanwhile the first holds."
-    return f"{decision.subject_label} is disputed until someone settles it: {others}.{meanwhile}"
 
 
 class Curation:
@@ -107,7 +83,7 @@ class Curation:
         settle: bool = False,
     ) -> list[str]:
         """`verdict` is accept (a group perhaps with another name or definition), choose, reject or withdraw."""
-        signature, names = _signed(reviewer, reason, settle), _several(items)
+        signature, names = signed(reviewer, reason, settle), _several(items)
         reworded = name is not None or definition is not None
 
         def judge(review: Review, item: Item) -> Decision:
@@ -134,15 +110,18 @@ class Curation:
 
         if not names:
             raise InputError("Name the items to decide.")
-        done = self._commit(
-            lambda done: f"review: {', '.join(row[0].code for row in done)}, by {signature.reviewer}", edit
+        done = commit_edit(
+            self._workspace,
+            lambda done: f"review: {', '.join(row[0].code for row in done)}, by {signature.reviewer}",
+            edit,
         )
         review = self._review()
-        return [f"{item.code} {_outcome(decision, review.ruling(item), new)}" for item, decision, new in done]
+        return [f"{item.code} {outcome(decision, review.ruling(item), new)}" for item, decision, new in done]
 
     def add_group(self, name: str, definition: str, *, reason: str, reviewer: str | None = None) -> list[str]:
-        signature = _signed(reviewer, reason, False)
-        item = self._commit(
+        signature = signed(reviewer, reason, False)
+        item = commit_edit(
+            self._workspace,
             lambda item: f"review: {item.code} added, by {signature.reviewer}",
             lambda reader, draft: (reviewing.add_group(reader, draft, name, definition, signature), Changes()),
         )
@@ -161,13 +140,13 @@ class Curation:
             application = Application(reviewing.current_review(reader), draft, replace)
             return application.notes(), application.write()
 
-        return self._commit(lambda notes: f"review applied. {notes[0].rstrip('.')}", edit)
+        return commit_edit(self._workspace, lambda notes: f"review applied. {notes[0].rstrip('.')}", edit)
 
     def place(
         self, course: str, domain: str | None, *, reason: str, reviewer: str | None = None, settle: bool = False
     ) -> list[str]:
         """Decide a course's domain, and rescore. None withdraws the reviewer's decision."""
-        signature = _signed(reviewer, reason, settle)
+        signature = signed(reviewer, reason, settle)
         return self._decide_course(lambda reader: deciding.on_domain(reader, course, domain, signature))
 
     def support(
@@ -182,7 +161,7 @@ class Curation:
         settle: bool = False,
     ) -> list[str]:
         """Decide a support as "teaches", "prepares" or "no", and rescore. None withdraws the reviewer's decision."""
-        signature = _signed(reviewer, reason, settle)
+        signature = signed(reviewer, reason, settle)
         return self._decide_course(
             lambda reader: deciding.on_support(reader, course, skill, target, support, signature)
         )
@@ -207,7 +186,7 @@ class Curation:
             report.loaded, report.merged = len(taken), len(decisions) - len(taken)
             return taken, changes
 
-        taken = self._commit(lambda taken: f"decisions: {len(taken):,} imported", edit, [report])
+        taken = commit_edit(self._workspace, lambda taken: f"decisions: {len(taken):,} imported", edit, [report])
         return importing.import_notes(self._workspace.reader(), taken, len(decisions))
 
     def augment(
@@ -241,28 +220,12 @@ class Curation:
             taken, changes = deciding.take(reader, draft, [decision])
             return (decision, bool(taken)), changes
 
-        decision, new = self._commit(
-            lambda done: f"decision: {done[0].subject_label}: {done[0].new}, by {done[0].reviewer}", edit
+        decision, new = commit_edit(
+            self._workspace,
+            lambda done: f"decision: {done[0].subject_label}: {done[0].new}, by {done[0].reviewer}",
+            edit,
         )
         reader = self._workspace.reader()
         matter = matter_of(decision, courses_behind(reader, [decision]))
-        said = _outcome(decision, reader.once(course_rulings)[matter], new)
+        said = outcome(decision, reader.once(course_rulings)[matter], new)
         return [said, *deciding.note_on_topics(reader, matter.course)]
-
-    def _commit(
-        self,
-        summary: Callable[[T], str],
-        edit: Callable[[Reader, Draft], tuple[T, Changes]],
-        files: Sequence[FileReport] = (),
-    ) -> T:
-        """`edit` reads the state that it changes, under the writer's lock, so that no one's decision is missed."""
-        workspace, results = self._workspace, []
-        workspace.reader()
-
-        def write(draft: Draft) -> Changes:
-            result, changes = edit(Reader(draft, workspace.folder, workspace.progress), draft)
-            results.append(result)
-            return changes
-
-        workspace.commit(lambda: summary(results[0]), edit=write, files=files)
-        return results[0]

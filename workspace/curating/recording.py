@@ -26,9 +26,10 @@ def record_decisions(reader: Reader, draft: Draft, decisions: Sequence[Decision]
     draft.change("decisions", marked, (line for ruling in rulings for line in ruling.marks()))
 
 
-def record_review(draft: Draft, review: Review) -> None:
-    own = (f"<{review.run.iri}>", f"<{review.run.iri}/")
-    draft.change("review", (line for line in draft.lines("review") if line.startswith(own)), review.triples())
+def record_review(draft: Draft, *reviews: Review) -> None:
+    own = tuple(f"<{review.run.iri}{end}" for review in reviews for end in ">/")
+    new = (line for review in reviews for line in review.triples())
+    draft.change("review", (line for line in draft.lines("review") if line.startswith(own)), new)
 
 
 def add_lines(draft: Draft, graph: str, lines: Iterable[str]) -> None:

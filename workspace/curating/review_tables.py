@@ -30,8 +30,10 @@ def vote_words(review: Review, item: Item) -> list[tuple[str, str]]:
             said = f"{vote.ballot.name.lower()} ({vote.text or 'empty'})"
         elif item.pool:
             said = review.worded(vote.choice).name
+        elif vote.choice:
+            said = vote.text
         else:
-            said = vote.text if vote.choice else f"nothing like it (nearest: {vote.text})"
+            said = f"nothing like it (nearest: {vote.text})" if vote.text else "did not name it"
         words.append((vote.model, said))
     return words
 

@@ -1,8 +1,207 @@
 """`Workspace.decomposition`."""
 
-from ..folder import Folder
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...curation.decisions import LONGEST_NAME, Decision, Signature, wording
+from ...curation.ensemble import Ensemble
+from ...curation.journal import Journal
+from ...curation.models import Model
+from ...curation.part_review import PURPOSE
+from ...curation.prompting import Prompts
+from ...curation.proposals import Item
+from ...errors import InputError, WorkspaceError
+from ...store.draft import Draft
+from ...store.terms import Iri
+from ..answer import Answer
+from ..curating.signing import commit_edit, outcome, signed
+from ..derive.pipeline import Changes
+from ..folder import Folder, Location
+from ..lookup import find_student, find_target
+from ..reader import Reader
+from ..skills.linkers import scheme_with_skills
+from . import opening, reviewing, splitting
+from .asking import RADIUS, Manner, Method
+from .evaluating import PAPERS_ENCODER, Evaluation
+from .gold import own_gold, read_gold
+from .parts import Origin, Part
+from .reviewing import Queue, stored_reviews
+from .sources import source_of
+from .splitting import Split, Splitter
+from .wholes import find_whole
+
+MOST_SKILLS = 2000
+Names = str | Sequence[str]
+Decided = list[tuple[Item, Decision, bool]]
+
+
+def _several(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 class Decomposition:
+    """Splitting skills, reviewing their parts, and a student's standing on those."""
+
     def __init__(self, workspace: Folder) -> None:
-        self.workspace = workspace
+        self._workspace = workspace
+
+    def decompose(
+        self,
+        skills: Names,
+        scheme: str | None = None,
+        *,
+        language: str | None = None,
+        method: str | None = None,
+        models: Sequence[Model] = (),
+        count: int | None = None,
+        world: str = "open",
+        radius: int = RADIUS,
+        queue: bool = True,
+        prompts: Location | None = None,
+    ) -> Answer:
+        """The method is "graph" or, with `models`, "choose". With `queue`, the parts that are not the publisher's await review."""
+        texts, reader = _several(skills), self._workspace.reader()
+        if not 0 < len(texts) <= MOST_SKILLS:
+            raise InputError(f"Give from 1 to {MOST_SKILLS:,} skills at a time.")
+        (manner,) = _manners([method or (Method.CHOOSE if models else Method.GRAPH)], count, world, radius, prompts)
+        ensemble = self._ensemble([manner], models)
+        splitter = Splitter(manner, ensemble, reader.once(stored_reviews))
+        splits = splitter.split([find_whole(reader, text, scheme, language) for text in texts])
+        notes = [*splitter.notes(), *(self._queue(splits) if queue else ())]
+        answer = splitting.table(texts, splits, self._workspace.reader().once(stored_reviews))
+        answer.notes += notes
+        return answer
+
+    def review(self, names: Names = (), *, everything: bool = False) -> Answer:
+        """The named items or all those of the named skills, or else those that await review."""
+        reviews = self._workspace.reader().once(stored_reviews)
+        if names := _several(names):
+            return reviewing.table(reviews, reviewing.entries_named(reviews, names))
+        entries = ((each, item) for each in reviews.values() for item in (each.items if everything else each.pending))
+        return reviewing.table(reviews, entries)
+
+    def decide(
+        self,
+        *,
+        accept: Names = (),
+        reject: Names = (),
+        withdraw: Names = (),
+        reason: str,
+        name: str | None = None,
+        reviewer: str | None = None,
+        settle: bool = False,
+    ) -> list[str]:
+        """Items by code. A skill's name stands for its parts that nobody has decided or, to withdraw, for the reviewer's own."""
+        signature = signed(reviewer, reason, settle)
+        given = {"accept": _several(accept), "reject": _several(reject), "withdraw": _several(withdraw)}
+
+        def edit(reader: Reader, draft: Draft) -> tuple[Decided, Changes]:
+            verdicts = reviewing.verdicts_on(reviewing.read_reviews(draft), given, signature)
+            if name is not None and list(verdicts.values()) != ["accept"]:
+                raise InputError("Only a part that is accepted can be renamed, one at a time.")
+            return reviewing.decide(reader, draft, verdicts, signature, name), Changes()
+
+        return self._outcomes(commit_edit(self._workspace, lambda done: _summary(done, signature), edit))
+
+    def add_part(
+        self, skill: str, part: str, scheme: str | None = None, *, reason: str, reviewer: str | None = None
+    ) -> list[str]:
+        """A part that no method proposed, accepted by its author. It is the concept of that name or IRI, if there is one."""
+        signature, reader = signed(reviewer, reason, False), self._workspace.reader()
+        whole = find_whole(reader, skill, scheme)
+        found = find_whole(reader, part, whole.source.scheme)
+        label = found.label if found.concept else wording(part, "the part's name", LONGEST_NAME)
+        added = Part(label, found.iri if found.concept else Iri(), Origin.CURATOR)
+
+        def edit(reader: Reader, draft: Draft) -> tuple[Decided, Changes]:
+            queue = Queue(draft)
+            entry = queue.propose(whole, added)
+            queue.write()
+            return reviewing.decide(reader, draft, {entry: "accept"}, signature), Changes()
+
+        return self._outcomes(commit_edit(self._workspace, lambda done: _summary(done, signature), edit))
+
+    def parts(self, student: str, skill: str, target: str | None = None) -> Answer:
+        """The student's mastery of each part of a skill, with the courses that teach it. `target` names whose demand it is."""
+        reader, language = self._workspace.reader(), self._workspace.language
+        standing = find_student(reader, student)
+        demand, occupation = opening.find_demand(
+            reader, skill, find_target(reader, target, language) if target else None
+        )
+        return opening.table(demand, opening.open_up(reader, standing, demand, occupation, language))
+
+    def evaluate(
+        self,
+        gold: Location | None = None,
+        scheme: str | None = None,
+        *,
+        language: str = "en",
+        methods: Sequence[str] = (),
+        models: Sequence[Model] = (),
+        count: int | None = None,
+        world: str = "open",
+        radius: int = RADIUS,
+        limit: int | None = None,
+        encoder: str | None = None,
+        by_parent: bool = False,
+        prompts: Location | None = None,
+    ) -> Answer:
+        """A row per method and model. With no `gold` file, the parents are the taxonomy's own with 5 to 12 children."""
+        reader = self._workspace.reader()
+        source = source_of(reader, scheme_with_skills(reader, scheme))
+        language = language.lower() if language != "en" or "en" in source.languages else source.languages[0]
+        usual = [method for method in Method if models or not method.asks]
+        manners = _manners(methods or usual, count, world, radius, prompts)
+        ensemble = self._ensemble(manners, models)
+        answers = read_gold(Path(gold), language) if gold else own_gold(source)
+        return Evaluation(source, answers, language, encoder or PAPERS_ENCODER, limit).answer(
+            manners, ensemble, by_parent
+        )
+
+    def _ensemble(self, manners: Sequence[Manner], models: Sequence[Model]) -> Ensemble | None:
+        asking = [manner.method for manner in manners if manner.method.asks]
+        if asking and not models:
+            raise InputError(f"The method {asking[0]} needs a language model. Give --server URL and --model NAME.")
+        journal = Journal(self._workspace.folder / "journal" / PURPOSE)
+        return Ensemble(models, journal, self._workspace.progress) if asking else None
+
+    def _queue(self, splits: Sequence[Split]) -> list[str]:
+        proposing = [split for split in splits if split.proposals()]
+        if not proposing:
+            return ["These are the publisher's own links, so there is nothing to review."] * any(
+                each.parts for each in splits
+            )
+
+        def edit(reader: Reader, draft: Draft) -> tuple[None, Changes]:
+            queue = Queue(draft)
+            for split in proposing:
+                for part in split.proposals():
+                    queue.propose(split.whole, part, split.exchanges)
+            queue.write(exchange for split in proposing for exchange in split.exchanges)
+            return None, Changes()
+
+        about = proposing[0].whole.label if len(proposing) == 1 else f"{len(proposing):,} skills"
+        try:
+            commit_edit(self._workspace, lambda _: f"decompose: {about}", edit)
+        except WorkspaceError as error:
+            return [f"The proposals were not queued. {error}"]
+        progress = reviewing.progress_note(self._workspace.reader().once(stored_reviews))
+        return [f"{progress} They are on the Review page, and in `competrace skills review`."]
+
+    def _outcomes(self, done: Decided) -> list[str]:
+        reviews = self._workspace.reader().once(stored_reviews).values()
+        rulings = {item.iri: review.ruling(item) for review in reviews for item in review.items}
+        return [f"{item.code} {outcome(decision, rulings[item.iri], new)}" for item, decision, new in done]
+
+
+def _manners(
+    names: Sequence[str], count: int | None, world: str, radius: int, prompts: Location | None
+) -> list[Manner]:
+    methods, own = list(dict.fromkeys(map(Method.named, names))), Prompts(Path(prompts) if prompts else None)
+    if world == "closed" and not any(method.generates for method in methods):
+        raise InputError("A closed world limits what a model generates. Add --method zero-shot or few-shot.")
+    return [Manner.of(method, count, world, radius, own) for method in methods]
+
+
+def _summary(done: Decided, signature: Signature) -> str:
+    return f"review: {', '.join(item.code for item, _, _ in done)}, by {signature.reviewer}"

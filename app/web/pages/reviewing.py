@@ -5,11 +5,10 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from flask import Blueprint, Response, abort, flash, g, redirect, render_template, request, session, url_for
+from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ....curation.course_findings import SUPPORTS, support_of
-from ....curation.decisions import LONGEST_NAME, LONGEST_TEXT
 from ....curation.induction import TASKS
 from ....errors import NotFoundError
 from ....store.terms import Iri
@@ -20,16 +19,19 @@ from ....workspace.curating.deciding import ruling_on
 from ....workspace.curating.naming import is_stored, label_of
 from ....workspace.curating.reviewing import latest_review
 from ....workspace.curating.statements import is_current, stored_statements
+from ....workspace.decomposing.reviewing import stored_reviews
 from .. import subjects
 from ..curating_job import curate
+from ..deciding import done, limits, signature, way_back
 from ..formats import as_file, wanted_file
 from ..guards import may_change
 from ..paging import page_of_rows
 from ..site import desk, site
+from .decomposing import proposed_parts
 
 ITEMS_PER_PAGE = 10
-LONGEST_MESSAGE = 400
 pages = Blueprint("reviewing", __name__, url_prefix="/review")
+pages.context_processor(limits)
 
 
 @pages.before_request
@@ -56,14 +58,12 @@ def decide_url(course: str, skill: str = "", target: str = "") -> str:
     return url_for("reviewing.course", **{name: value for name, value in given.items() if value})  # pyright: ignore[reportArgumentType]
 
 
-@pages.context_processor
-def _limits() -> dict[str, int]:
-    return {"longest_name": LONGEST_NAME, "longest_text": LONGEST_TEXT}
-
-
 @pages.get("")
 def index() -> ResponseReturnValue:
-    return proposals() if desk().reader.once(latest_review) else doubts()
+    reader = desk().reader
+    if reader.once(latest_review):
+        return proposals()
+    return proposed_parts() if any(each.pending for each in reader.once(stored_reviews).values()) else doubts()
 
 
 @pages.get("/backbone")
@@ -148,20 +148,20 @@ def course() -> str:
         ruling_on=lambda about="": ruling_on(reader, found, about),
         supports=SUPPORTS,
         support_of=support_of,
-        back=_back(),
+        back=way_back(),
     )
 
 
 @pages.post("/course")
 def decide_course() -> ResponseReturnValue:
     form, folder = request.form, site().workspace.folder
-    withdraws, signature = "withdraw" in form, _signature() | {"settle": "settle" in form}
+    withdraws, signed = "withdraw" in form, signature() | {"settle": "settle" in form}
     if "skill" in form:
         if not withdraws and form.get("support") not in SUPPORTS:
             abort(400, "Say whether the course teaches the skill.")
         support = None if withdraws else form["support"]
-        return _done(curate(folder, "support", form["course"], form["skill"], support, **signature))
-    return _done(curate(folder, "place", form["course"], None if withdraws else form["domain"], **signature))
+        return done(curate(folder, "support", form["course"], form["skill"], support, **signed))
+    return done(curate(folder, "place", form["course"], None if withdraws else form["domain"], **signed))
 
 
 @pages.post("/items")
@@ -169,20 +169,20 @@ def decide_item() -> ResponseReturnValue:
     form = request.form
     wording = {name: form.get(name) for name in ("name", "definition")} if form["verdict"] == "accept" else {}
     said = Workspace(site().workspace.folder).curation.decide(
-        form["item"], form["verdict"], choice=form.get("choice"), settle="settle" in form, **wording, **_signature()
+        form["item"], form["verdict"], choice=form.get("choice"), settle="settle" in form, **wording, **signature()
     )
-    return _done(said)
+    return done(said)
 
 
 @pages.post("/groups")
 def add_group() -> ResponseReturnValue:
     curation = Workspace(site().workspace.folder).curation
-    return _done(curation.add_group(request.form["name"], request.form["definition"], **_signature()))
+    return done(curation.add_group(request.form["name"], request.form["definition"], **signature()))
 
 
 @pages.post("/apply")
 def apply() -> ResponseReturnValue:
-    return _done(curate(site().workspace.folder, "apply", replace="replace" in request.form))
+    return done(curate(site().workspace.folder, "apply", replace="replace" in request.form))
 
 
 @pages.post("/decisions")
@@ -193,23 +193,5 @@ def import_decisions() -> ResponseReturnValue:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / (re.sub(r"[^\w.-]", "_", file.filename).strip(".")[-60:] or "upload")
         file.save(path)
-        reviewer = _signature()["reviewer"] or None
-        return _done(curate(site().workspace.folder, "import_decisions", str(path), reviewer=reviewer))
-
-
-def _signature() -> dict[str, Any]:
-    """The login, where there is one, and else the name given, which the session remembers."""
-    if "account" not in g and request.form.get("reviewer"):
-        session["reviewer"] = request.form["reviewer"][:LONGEST_NAME]
-    return {"reviewer": g.get("account") or request.form.get("reviewer", ""), "reason": request.form.get("reason", "")}
-
-
-def _back() -> str:
-    wanted = request.values.get("back", "")
-    return wanted if re.fullmatch(r"/(?![/\\])[!-~]*", wanted) else url_for("reviewing.index")
-
-
-def _done(said: list[str]) -> ResponseReturnValue:
-    message = " ".join(said)
-    flash(message if len(message) <= LONGEST_MESSAGE else f"{message[:LONGEST_MESSAGE]}…")
-    return redirect(_back(), 303)
+        reviewer = signature()["reviewer"] or None
+        return done(curate(site().workspace.folder, "import_decisions", str(path), reviewer=reviewer))

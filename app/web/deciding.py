@@ -1,0 +1,33 @@
+"""What the forms that record a decision share."""
+
+import re
+from typing import Any
+
+from flask import flash, g, redirect, request, session, url_for
+from flask.typing import ResponseReturnValue
+
+from ...curation.decisions import LONGEST_NAME, LONGEST_TEXT
+
+LONGEST_MESSAGE = 400
+
+
+def limits() -> dict[str, int]:
+    return {"longest_name": LONGEST_NAME, "longest_text": LONGEST_TEXT}
+
+
+def signature() -> dict[str, Any]:
+    """The login, where there is one, and else the name given, which the session remembers."""
+    if "account" not in g and request.form.get("reviewer"):
+        session["reviewer"] = request.form["reviewer"][:LONGEST_NAME]
+    return {"reviewer": g.get("account") or request.form.get("reviewer", ""), "reason": request.form.get("reason", "")}
+
+
+def way_back() -> str:
+    wanted = request.values.get("back", "")
+    return wanted if re.fullmatch(r"/(?![/\\])[!-~]*", wanted) else url_for("reviewing.index")
+
+
+def done(said: list[str]) -> ResponseReturnValue:
+    message = " ".join(said)
+    flash(message if len(message) <= LONGEST_MESSAGE else f"{message[:LONGEST_MESSAGE]}…")
+    return redirect(way_back(), 303)

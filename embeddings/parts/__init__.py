@@ -1,0 +1,1 @@
+"""Finding the parts of a broad skill among the concepts of a taxonomy."""

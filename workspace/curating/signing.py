@@ -1,0 +1,53 @@
+"""Recording what a person decided: who signs it, the commit, and what became of it."""
+
+import getpass
+import os
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from ...curation.decisions import Decision, Ruling, Signature
+from ...loaders.report import FileReport
+from ...store.draft import Draft
+from ..derive.pipeline import Changes
+from ..folder import Folder
+from ..reader import Reader
+
+T = TypeVar("T")
+REVIEWER_VARIABLE = "COMPETRACE_REVIEWER"
+
+
+def signed(reviewer: str | None, reason: str, settle: bool) -> Signature:
+    """By the name given, or else by the login on this machine."""
+    try:
+        reviewer = reviewer if reviewer is not None else os.environ.get(REVIEWER_VARIABLE) or getpass.getuser()
+    except (KeyError, OSError):
+        reviewer = None
+    return Signature.of(reviewer, reason, settle)
+
+
+def outcome(decision: Decision, ruling: Ruling, recorded: bool) -> str:
+    said = f"{decision.subject_label}: {decision.new}"
+    if not ruling.disputed:
+        return f"{said} (was: {decision.old})." if recorded else f"{said}, as already decided."
+    others = "; ".join(f"{each.reviewer} says {each.new}" for each in ruling.standing)
+    meanwhile = "" if decision.item else " Meanwhile the first holds."
+    return f"{decision.subject_label} is disputed until someone settles it: {others}.{meanwhile}"
+
+
+def commit_edit(
+    workspace: Folder,
+    summary: Callable[[T], str],
+    edit: Callable[[Reader, Draft], tuple[T, Changes]],
+    files: Sequence[FileReport] = (),
+) -> T:
+    """`edit` reads the state that it changes, under the writer's lock, so that no one's decision is missed."""
+    results = []
+    workspace.reader()
+
+    def write(draft: Draft) -> Changes:
+        result, changes = edit(Reader(draft, workspace.folder, workspace.progress), draft)
+        results.append(result)
+        return changes
+
+    workspace.commit(lambda: summary(results[0]), edit=write, files=files)
+    return results[0]

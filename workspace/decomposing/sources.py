@@ -1,0 +1,159 @@
+"""A taxonomy, or the glossary, as decomposition reads it."""
+
+from collections import Counter, defaultdict
+from functools import cached_property
+
+from ...embeddings.glossary import Kind, Skill
+from ...embeddings.linking.index import Rows, plain
+from ...embeddings.parts.hierarchy import Hierarchy
+from ...embeddings.parts.index import FORMAT, GROUP, PartIndex, build_index
+from ...embeddings.parts.wording import name_key
+from ...errors import NotFoundError
+from ...loaders.taxonomies.schemes import SCHEMES
+from ...store.terms import Iri, ct
+from ..arrays import Arrays, cached_arrays, cached_json
+from ..reader import Reader
+from ..taxonomies import reading
+from ..taxonomies.reading import ENGLISH, SKILL_KINDS, Concept, remembered
+
+GLOSSARY = "glossary"
+KINDS = (*SKILL_KINDS, GROUP)
+KIND_OF_ENTRY = {Kind.SUBJECT: "Knowledge", Kind.TRAIT: "TaxonomySkill", Kind.TOOL: "Technology"}
+
+
+class Source:
+    def __init__(self, reader: Reader, scheme: str) -> None:
+        self.reader, self.scheme = reader, scheme
+
+    @property
+    def label(self) -> str:
+        return SCHEMES[self.scheme].label
+
+    @property
+    def languages(self) -> list[str]:
+        return reading.languages(self.reader, self.scheme)
+
+    @property
+    def version(self) -> str:
+        return reading.version(self.reader, self.scheme)
+
+    def concepts(self, language: str = ENGLISH) -> dict[Iri, Concept]:
+        return reading.concepts(self.reader, self.scheme, KINDS, language)
+
+    @cached_property
+    def hierarchy(self) -> Hierarchy:
+        return Hierarchy(reading.broader(self.reader, self.scheme))  # pyright: ignore[reportArgumentType]
+
+    def topics(self, iri: str) -> list[tuple[str, Iri]]:
+        """What the source says is taught under a concept, each with the concept that it names, if any."""
+        return []
+
+    def find(self, name: str, language: str) -> Concept | None:
+        """By label, or else by another label. Of several, the one with the most children."""
+        found = next(
+            filter(None, (names.get(name_key(name)) for names in self.reader.once(_names, self, language))), []
+        )
+        return max(found, key=lambda concept: len(self.hierarchy.children(concept.iri)), default=None)
+
+    @cached_property
+    def index(self) -> PartIndex:
+        """The first use encodes the concepts, which takes minutes."""
+        concepts = list(self.concepts().values())
+        if not concepts:
+            raise NotFoundError(
+                f"The files of {self.label} that are loaded hold no skills. "
+                f"Load a whole release with: competrace load --{self.scheme} FILE"
+            )
+
+        def build() -> Arrays:
+            task = f"Encoding the skills of {self.label}, once"
+            return build_index(concepts, *self._usage(), self.reader.public_vectors, task)
+
+        return PartIndex(
+            concepts, cached_arrays(self.reader, f"{self.scheme}-parts", f"{FORMAT} {self.version}", build)
+        )
+
+    @cached_property
+    def demand(self) -> dict[str, int]:
+        """How many occupations need each skill."""
+        return cached_json(
+            self.reader, f"{self.scheme}-demand", self.version, lambda: Counter(skill for _, skill in self._usage()[0])
+        )
+
+    def label_vectors(self, language: str) -> Rows:
+        """In the order of `concepts`."""
+        return self.reader.once(_label_vectors, self, reading.best_language(self.languages, language))
+
+    def _usage(self) -> tuple[list[tuple[str, str]], dict[str, str]]:
+        needs = [(need.occupation, need.skill) for need in reading.needs(self.reader, self.scheme)]
+        levels = reading.values(self.reader, self.scheme, ct("reuseLevel"))
+        return [*needs], {iri: own[0] for iri, own in levels.items()}
+
+
+class GlossarySource(Source):
+    @property
+    def label(self) -> str:
+        return "the glossary"
+
+    @property
+    def languages(self) -> list[str]:
+        return [ENGLISH]
+
+    @property
+    def version(self) -> str:
+        return repr(list(self._concepts.values()))
+
+    def concepts(self, language: str = ENGLISH) -> dict[Iri, Concept]:
+        return self._concepts
+
+    @cached_property
+    def hierarchy(self) -> Hierarchy:
+        return Hierarchy({iri: entry.broader for iri, entry in self.reader.glossary.entries.items()})
+
+    def topics(self, iri: str) -> list[tuple[str, Iri]]:
+        glossary = self.reader.glossary
+        entry = glossary.entries.get(iri)
+        named = (
+            (topic, glossary.find(topic)) for topic in (entry.topics if entry and entry.kind is not Kind.TOOL else ())
+        )
+        return [(topic, Iri(other.iri if other else "")) for topic, other in named]
+
+    def find(self, name: str, language: str) -> Concept | None:
+        entry = self.reader.glossary.find(name)
+        return self._concepts.get(Iri(entry.iri)) if entry else None
+
+    @cached_property
+    def _concepts(self) -> dict[Iri, Concept]:
+        entries = sorted(self.reader.glossary.entries.items())
+        return {Iri(iri): _as_concept(entry) for iri, entry in entries if entry.kind in KIND_OF_ENTRY}
+
+    def _usage(self) -> tuple[list[tuple[str, str]], dict[str, str]]:
+        return [], {}
+
+
+def _as_concept(entry: Skill) -> Concept:
+    kind = KIND_OF_ENTRY[entry.kind]
+    return Concept(Iri(entry.iri), GLOSSARY, kind, "", entry.label, entry.spellings, entry.gloss, ENGLISH)
+
+
+@remembered
+def source_of(reader: Reader, scheme: str) -> Source:
+    return (GlossarySource if scheme == GLOSSARY else Source)(reader, scheme)
+
+
+def _names(reader: Reader, source: Source, language: str) -> list[dict[str, list[Concept]]]:
+    preferred, others = defaultdict(list), defaultdict(list)
+    for concept in source.concepts(language).values():
+        if concept.language == language:
+            preferred[name_key(concept.label)].append(concept)
+            for name in (plain(concept.label), *concept.alt_labels):
+                others[name_key(name)].append(concept)
+    return [preferred, others]
+
+
+def _label_vectors(reader: Reader, source: Source, language: str) -> Rows:
+    def build() -> Arrays:
+        labels = [concept.label for concept in source.concepts(language).values()]
+        return {"labels": reader.public_vectors.compact(labels, f"Encoding the labels of {source.label}, once")}
+
+    return cached_arrays(reader, f"{source.scheme}-part-labels-{language}", source.version, build)["labels"]
