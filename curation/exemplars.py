@@ -3,9 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from ..embeddings.linking.wording import FUNCTION_WORDS
-from ..embeddings.parts.wording import name_key
-from ..embeddings.phrases import stem
+from ..embeddings.parts.wording import tokens
 from .texts import short_hash
 
 SHOTS = 3
@@ -19,12 +17,6 @@ class Exemplar(NamedTuple):
     concepts: frozenset[str]
     kind: str
     depth: int
-
-
-def tokens(label: str) -> frozenset[str]:
-    """The same whatever the case, accents, punctuation, plurals, small words and order."""
-    words = name_key(label).split()
-    return frozenset(map(stem, [word for word in words if word not in FUNCTION_WORDS] or words))
 
 
 def safe_exemplars(

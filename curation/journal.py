@@ -1,13 +1,13 @@
 """Answers on disk from the moment that they arrive, so that none is paid for twice."""
 
 import json
-import os
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import WorkspaceError
+from ..store.whole_files import replacing
 from .client import Reply
 from .models import Model
 from .prompting import Prompt
@@ -54,10 +54,9 @@ class Journal:
 
 
 def _write(file: Path, text: str) -> None:
-    pending = file.with_suffix(f".{os.getpid()}")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        pending.write_text(text)
-        pending.replace(file)
+        with replacing(file, synced=False) as kept:
+            kept.write(text.encode())
     except OSError as error:
         raise WorkspaceError(f"Answers cannot be kept, so no more are asked for: {error}.") from error

@@ -6,10 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from ..embeddings.parts.ranking import distinct
-from ..embeddings.parts.wording import folded
+from ..embeddings.parts.wording import folded, tokens
 from ..embeddings.vectors import Matrix
 from .decisions import LONGEST_NAME
-from .exemplars import tokens
 
 MOST_WORDS = 12
 MOST_PHRASES = 50

@@ -38,11 +38,11 @@ class Probe(NamedTuple):
 class Bag:
     """Sparse rows of unit length, with rare columns weighing more."""
 
-    def __init__(self, arrays: Mapping[str, np.ndarray], name: str) -> None:
+    def __init__(self, arrays: Mapping[str, np.ndarray], name: str, count: int) -> None:
         self._owners, self._columns, self._weights, self._keys, self._rarity = (
             arrays[f"{name}_{part}"] for part in ("owners", "columns", "weights", "keys", "rarity")
         )
-        self._count = len(arrays["kinds"])
+        self._count = count
         self._starts = np.searchsorted(self._owners, np.arange(self._count + 1))
         self.sizes = np.diff(self._starts)
 
@@ -135,7 +135,7 @@ class PartIndex:
         self.texts: Rows = arrays["texts"]
         self.kinds, self.reuse, self.first_words = arrays["kinds"], arrays["reuse"], arrays["first_words"]
         self.neighbours, self.nearest_groups = arrays["neighbours"], arrays["nearest_groups"]
-        self.named, self.worded, self.jobs = (Bag(arrays, name) for name in ("named", "worded", "jobs"))
+        self.named, self.worded, self.jobs = (Bag(arrays, name, len(concepts)) for name in ("named", "worded", "jobs"))
         self.breadths = sum((breadth * (self.kinds == kind) for kind, breadth in BREADTHS.items()), np.array(0))
         self._means = arrays["means"]
 

@@ -33,7 +33,7 @@ def rank_parts(index: PartIndex, probe: Probe, around: Surroundings) -> list[tup
 
 def distinct(labels: Sequence[str], vectors: np.ndarray, settled: int = 0) -> list[int]:
     """The positions of those that repeat no earlier one in other words. The first `settled` all stay."""
-    keys = list(map(name_key, labels))
+    keys = [name_key(label).replace(" ", "") for label in labels]
     same = (vectors @ vectors.T >= SAME_FROM) | (np.array(keys)[:, None] == keys)
     kept: list[int] = []
     for number in range(len(labels)):

@@ -3,6 +3,9 @@
 import re
 import unicodedata
 
+from ..linking.wording import FUNCTION_WORDS
+from ..phrases import stem
+
 FRENCH = re.compile(r"[àâçéèêëîïôùûœ]|\b(?:[dl]['’]\w|(?:les?|la|des?|du|une?|et|aux?|sur|pour|dans|avec)\b)", re.I)
 ENGLISH = re.compile(r"\b(?:the|of|and|with|for|to|in)\b|ing\b", re.I)
 WORD = re.compile(r"[^\W_]+[+#]*")
@@ -18,6 +21,12 @@ def name_key(name: str) -> str:
     if not name.isascii():
         name = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.lower().replace("œ", "oe")))
     return " ".join(WORD.findall(name.casefold()))
+
+
+def tokens(label: str) -> frozenset[str]:
+    """The same whatever the case, accents, punctuation, plurals, small words and order."""
+    words = name_key(label).split()
+    return frozenset(map(stem, [word for word in words if word not in FUNCTION_WORDS] or words))
 
 
 def seems_french(text: str) -> bool:

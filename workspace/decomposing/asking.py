@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from ...curation import splitting
 from ...curation.ensemble import Exchange
-from ...curation.exemplars import Exemplar, safe_exemplars, tokens
+from ...curation.exemplars import Exemplar, safe_exemplars
 from ...curation.part_checks import Checked, check
 from ...curation.prompting import Prompt, Prompts
 from ...curation.splitting import FEWEST, MOST, USUAL
 from ...embeddings.glossary import Kind
 from ...embeddings.parts.hierarchy import Hierarchy
+from ...embeddings.parts.wording import tokens
 from ...embeddings.vectors import Matrix
 from ...errors import InputError
 from ...store.terms import Iri

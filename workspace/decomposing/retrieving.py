@@ -9,14 +9,17 @@ from ...embeddings.parts.evidence import Surroundings
 from ...embeddings.parts.hierarchy import Hierarchy
 from ...embeddings.parts.index import Probe, text_of
 from ...embeddings.parts.ranking import distinct, rank_parts
-from ...embeddings.parts.wording import name_key
+from ...embeddings.parts.wording import name_key, tokens
+from ...scoring.decomposition import align
 from ...store.terms import Iri
 from ..taxonomies.reading import ENGLISH, best_language
 from .parts import Origin, Part
+from .sources import GLOSSARY, source_of
 from .wholes import Whole
 
 ANCHORS = 5
-ANCHOR_SHARPNESS = 20
+ANCHOR_SHARPNESS = 5
+SPELLING = 2
 DEMAND_BONUS = 0.05
 RETRIEVED = 60
 
@@ -28,14 +31,15 @@ def from_the_graph(
     first: Sequence[Part] = (),
     barred: Collection[str] = (),
 ) -> list[Part]:
-    """`first`, then what the source lists, then what is retrieved. With no `count`, retrieval only makes up five."""
+    """`first`, then what the source lists, then what is retrieved. With no `count`, up to five, or seven if it lists none."""
     seen = {*barred, *(part.iri for part in first)}
-    own = [part for part in listed(whole, hierarchy) if part.iri not in seen]
+    published = listed(whole, hierarchy)
+    own = [part for part in published if part.iri not in seen]
     room = (count or MOST) - len(first)
     if len(own) > room > 0:
         own = _most_typical(whole, own)
     parts = [*first, *own][: count or MOST]
-    wanted = count or (FEWEST if parts else USUAL)
+    wanted = count or (FEWEST if published else USUAL)
     if len(parts) >= wanted:
         return parts
     seen |= {part.iri for part in parts}
@@ -47,7 +51,9 @@ def listed(whole: Whole, hierarchy: Hierarchy) -> list[Part]:
     """Its children and, in the glossary, its topics: those that are no entries only to make up five. Nothing is encoded."""
     known, above = whole.source.concepts(whole.language), {whole.iri, *hierarchy.ancestors(whole.iri)}
     children = sorted((known[Iri(iri)].label, Iri(iri)) for iri in hierarchy.children(whole.iri) if iri in known)
-    parts = {iri: Part(label, iri, Origin.HIERARCHY) for label, iri in children}
+    parts = {
+        iri: Part(label, iri, Origin.HIERARCHY) for label, iri in children if name_key(label) != name_key(whole.label)
+    }
     for topic, iri in sorted(whole.source.topics(whole.iri), key=lambda topic: topic[1] not in known):
         part = Part(known[iri].label, iri, Origin.TOPIC) if iri in known else Part(topic, Iri(), Origin.TOPIC)
         if iri not in above and (part.concept or len(parts) < FEWEST):
@@ -57,7 +63,28 @@ def listed(whole: Whole, hierarchy: Hierarchy) -> list[Part]:
 
 def retrieved(whole: Whole, hierarchy: Hierarchy) -> list[Part]:
     index = whole.source.index
-    return _labelled(whole, rank_parts(index, probe_of(whole), Surroundings.of(index, hierarchy, whole.iri)))
+    ranked = rank_parts(index, probe_of(whole), Surroundings.of(index, hierarchy, whole.iri))
+    return _labelled(whole, _with_the_glossary(whole, ranked))
+
+
+def _with_the_glossary(whole: Whole, ranked: list[tuple[int, float]]) -> list[tuple[int, float]]:
+    """Where the glossary has the skill, candidates that align to its parts there go first, and what it is under there goes."""
+    source, english = whole.source, whole.source.concepts()
+    glossary = source_of(source.reader, GLOSSARY)
+    names = [whole.typed, *([english[whole.iri].label] if whole.concept else [])]
+    entry = next(filter(None, (glossary.find(name, ENGLISH) for name in names)), None)
+    if entry is None or source is glossary or not ranked:
+        return ranked
+    entries = glossary.concepts()
+    below = listed(Whole(glossary, entry, entry.label, ENGLISH), glossary.hierarchy)
+    above = [entries[Iri(iri)] for iri in glossary.hierarchy.ancestors(entry.iri) if iri in entries]
+    encode = source.reader.public_vectors.of
+    candidates = encode([source.index.concepts[row].label for row, _ in ranked])
+    first, barred = (
+        {found[0] for found in align(encode([each.label for each in own]), candidates) if found} if own else set()
+        for own in (below, above)
+    )
+    return [ranked[n] for n in sorted(range(len(ranked)), key=lambda n: n not in first) if n not in barred]
 
 
 def by_label(whole: Whole, count: int) -> list[Part]:
@@ -76,19 +103,19 @@ def probe_of(whole: Whole) -> Probe:
     vectors = source.reader.vectors.of([whole.label, text])
     if best_language(source.languages, whole.language) == best_language(source.languages, ENGLISH):
         return index.probe_text(whole.label, text, vectors)
-    cosines = source.label_vectors(whole.language) @ vectors[0]
-    rows = np.argsort(-cosines, kind="stable")[:ANCHORS]
-    return index.probe_like(rows, np.exp(ANCHOR_SHARPNESS * cosines[rows]))
+    likeness = source.label_vectors(whole.language) @ vectors[0] + SPELLING * source.spelt_like(text, whole.language)
+    rows = np.argsort(-likeness, kind="stable")[:ANCHORS]
+    return index.probe_like(rows, np.exp(ANCHOR_SHARPNESS * likeness[rows]))
 
 
 def _labelled(whole: Whole, ranked: Sequence[tuple[int, float]]) -> list[Part]:
     """Those with a label in the skill's language come first, and none repeats the skill."""
-    source, names = whole.source, set(map(name_key, whole.names))
+    source, names = whole.source, set(map(tokens, whole.names))
     known, language = source.concepts(whole.language), best_language(source.languages, whole.language)
     iris = list(known)
     found = sorted(((known[iris[row]], score) for row, score in ranked), key=lambda pair: pair[0].language != language)
     parts = (Part(concept.label, concept.iri, Origin.RETRIEVED, score) for concept, score in found[:RETRIEVED])
-    return [part for part in parts if name_key(part.label) not in names]
+    return [part for part in parts if tokens(part.label) not in names]
 
 
 def _deeper(whole: Whole, hierarchy: Hierarchy) -> list[Part]:

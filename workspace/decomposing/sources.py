@@ -5,9 +5,10 @@ from functools import cached_property
 
 from ...embeddings.glossary import Kind, Skill
 from ...embeddings.linking.index import Rows, plain
+from ...embeddings.linking.wording import root_codes
 from ...embeddings.parts.hierarchy import Hierarchy
-from ...embeddings.parts.index import FORMAT, GROUP, PartIndex, build_index
-from ...embeddings.parts.wording import name_key
+from ...embeddings.parts.index import FORMAT, GROUP, Bag, Floats, PartIndex, build_index
+from ...embeddings.parts.wording import name_key, tokens
 from ...errors import NotFoundError
 from ...loaders.taxonomies.schemes import SCHEMES
 from ...store.terms import Iri, ct
@@ -18,6 +19,7 @@ from ..taxonomies.reading import ENGLISH, SKILL_KINDS, Concept, remembered
 
 GLOSSARY = "glossary"
 KINDS = (*SKILL_KINDS, GROUP)
+LIGHT_VERBS = frozenset(("perform", "conduct", "effectuer", "realiser"))
 KIND_OF_ENTRY = {Kind.SUBJECT: "Knowledge", Kind.TRAIT: "TaxonomySkill", Kind.TOOL: "Technology"}
 
 
@@ -49,11 +51,20 @@ class Source:
         return []
 
     def find(self, name: str, language: str) -> Concept | None:
-        """By label, or else by another label. Of several, the one with the most children."""
-        found = next(
-            filter(None, (names.get(name_key(name)) for names in self.reader.once(_names, self, language))), []
+        """By label, by a label's words, or by another label. Of several, the likest in words, and then the broadest."""
+        known, words = self.concepts(language), tokens(name)
+        names = zip(self.reader.once(_names, self, language), (name_key(name), _essence(name), name_key(name)))
+        found = [known[iri] for iri in next(filter(None, (own.get(key) for own, key in names)), [])]
+        return max(
+            found,
+            key=lambda each: (len(words & tokens(each.label)), len(self.hierarchy.children(each.iri))),
+            default=None,
         )
-        return max(found, key=lambda concept: len(self.hierarchy.children(concept.iri)), default=None)
+
+    def spelt_like(self, text: str, language: str) -> Floats:
+        """Per concept, how far its label has the text's rarer words."""
+        labels = self.reader.once(_label_words, self, language)
+        return labels.cosines(labels.of_keys(root_codes(name_key(text))))
 
     @cached_property
     def index(self) -> PartIndex:
@@ -141,14 +152,33 @@ def source_of(reader: Reader, scheme: str) -> Source:
     return (GlossarySource if scheme == GLOSSARY else Source)(reader, scheme)
 
 
-def _names(reader: Reader, source: Source, language: str) -> list[dict[str, list[Concept]]]:
-    preferred, others = defaultdict(list), defaultdict(list)
-    for concept in source.concepts(language).values():
-        if concept.language == language:
-            preferred[name_key(concept.label)].append(concept)
-            for name in (plain(concept.label), *concept.alt_labels):
-                others[name_key(name)].append(concept)
-    return [preferred, others]
+def _names(reader: Reader, source: Source, language: str) -> list[dict[str, list[Iri]]]:
+    """A group's other labels are left out: they list what it includes."""
+
+    def build() -> list[dict[str, list[Iri]]]:
+        preferred, worded, others = (defaultdict[str, list[Iri]](list) for _ in range(3))
+        for concept in (each for each in source.concepts(language).values() if each.language == language):
+            preferred[name_key(concept.label)].append(concept.iri)
+            worded[_essence(concept.label)].append(concept.iri)
+            for name in (plain(concept.label), *concept.alt_labels) if concept.kind != GROUP else ():
+                others[name_key(name)].append(concept.iri)
+        return [preferred, worded, others]
+
+    return cached_json(reader, f"{source.scheme}-skill-names-{language}", source.version, build)
+
+
+def _essence(name: str) -> str:
+    """ "Data analysis" and "perform data analysis" have the same."""
+    return " ".join(sorted(tokens(name) - LIGHT_VERBS or tokens(name)))
+
+
+def _label_words(reader: Reader, source: Source, language: str) -> Bag:
+    def build() -> Arrays:
+        roots = [root_codes(name_key(concept.label)) for concept in source.concepts(language).values()]
+        return Bag.arrays("words", roots, Counter(root for own in roots for root in own))
+
+    arrays = cached_arrays(reader, f"{source.scheme}-part-words-{language}", source.version, build)
+    return Bag(arrays, "words", len(source.concepts(language)))
 
 
 def _label_vectors(reader: Reader, source: Source, language: str) -> Rows:

@@ -119,7 +119,7 @@ def _notes(whole: Whole, parts: list[Part]) -> list[str]:
         notes.append(f'"{whole.typed}" is no label in {source.label}, so it was read as free text.')
     elif whole.typed.casefold() != whole.label.casefold():
         notes.append(f'"{whole.typed}" was read as "{whole.label}" of {source.label}.')
-    if children > len(parts):
+    if children > MOST:
         notes.append(f'"{whole.label}" has {children:,} children in {source.label}; not all are shown.')
     if whole.language not in source.languages:
         notes.append(f'There are no labels in "{whole.language}" in {source.label} here.')
