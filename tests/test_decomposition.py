@@ -267,7 +267,7 @@ def test_no_gold_child_reaches_a_few_shot_prompt(tree, tmp_path):
     twins = [(f"family {n}", f"twin {n}") for n in range(len(LEAKS))]
     fillers = [(family, child) for family, _ in twins for child in FAMILIES["weld metal"]]
     links = [link for link in LINKS if link[0] != "weld metal"] + [("care for patients", "shape loaves")]
-    links += [("working with data", family) for family, _ in twins]
+    links += [("working with the hands", family) for family, _ in twins]
     folder = release(tmp_path / "leaky", [*links, *twins, *fillers])
     with (folder / "skills_en.csv").open("a", encoding="utf-8") as file:
         file.writelines(f'{iri(a)},{a},\n{iri(b)},"{leak}",\n' for (a, b), leak in zip(twins, LEAKS))
