@@ -10,8 +10,14 @@ from commands import csv_rows, json_rows, refusal, run
 from competrace import Workspace
 from competrace.errors import InputError
 from competrace.workspace.api import EXAMPLE, EXAMPLE_INSTITUTION
+from competrace.workspace.curating.naming import find_course
+from competrace.workspace.lookup import find_target
 from competrace.workspace.programmes.changes import Proposal
+from competrace.workspace.standing import passed, stored_standings
+from competrace.workspace.yardstick import Yardstick
 from contents import exported
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
 from pytest import approx
 from small_college import COURSES, TRANSCRIPT_HEADER, TRANSCRIPTS, files
 
@@ -45,6 +51,10 @@ def fits_by_programme(workspace, target, stage=None):
         if stage in (None, row["stage"]):
             fits[row["programme"]].append(row["fit"])
     return fits
+
+
+def everyone(reader):
+    return list(stored_standings(reader))
 
 
 def enrolments():
@@ -90,8 +100,8 @@ def test_a_programmes_courses_carry_what_they_add_to_its_students(api):
     assert {row["course"]: row["contribution"] for row in rows} == approx(expected)
     assert [row["course"] for row in rows[:3]] == [code for code, _ in expected.most_common(3)]
     assert rows[-1]["running_share"] == approx(1)
-    passed = {row["code"]: row["students"] for row in api.query("programme_courses") if row["programme"] == PROGRAMME}
-    assert [row["taken"] * len(students) for row in rows] == approx([passed[row["course"]] for row in rows])
+    takers = {row["code"]: row["students"] for row in api.query("programme_courses") if row["programme"] == PROGRAMME}
+    assert [row["taken"] * len(students) for row in rows] == approx([takers[row["course"]] for row in rows])
 
 
 def test_the_stored_figures_can_be_had_by_query(api):
@@ -156,12 +166,12 @@ def test_a_what_if_foretells_the_real_change_and_stores_nothing(example, tmp_pat
     assert [path.stat().st_size for path in (example.folder / "vectors").iterdir()] == sizes
 
     rows = [row for row in enrolments() if row["course_code"] != "CS 240"]
-    passed = {row["student_id"] for row in rows if row["course_code"] == "CS 101" and row["grade"][:1] in list("ABCDP")}
+    takers = {row["student_id"] for row in rows if row["course_code"] == "CS 101" and row["grade"][:1] in list("ABCDP")}
     for student, row in {row["student_id"]: row for row in enrolments()}.items():
         later = row | {"term": "2030 Fall", "grade": "A-", "credits": 4}
         rows += [later | {"course_code": PROPOSAL.code, "course_title": PROPOSAL.title}]
         rows += [later | {"course_code": "CS 101", "course_title": "Programming Fundamentals"}] * (
-            student not in passed
+            student not in takers
         )
     entry = (
         f'course_code,course_title,credits,description\n{PROPOSAL.code},{PROPOSAL.title},4,"{PROPOSAL.description}"\n'
@@ -172,6 +182,32 @@ def test_a_what_if_foretells_the_real_change_and_stores_nothing(example, tmp_pat
     # A new catalogue entry shifts the mean vector of its department, and so the other courses' domain supports.
     assert {(row["programme"], row["target"]): row["after"] for row in foretold} == approx(real, abs=1e-3)
     assert foretold[0]["change"] > 0.05
+
+
+@settings(max_examples=15)
+@given(
+    st.lists(
+        st.sampled_from(sorted({row["course_code"] for row in enrolments()})), min_size=1, max_size=12, unique=True
+    )
+)
+def test_any_trial_equals_scoring_each_student_alone(api, codes):
+    reader = api.reader()
+    yardstick = Yardstick(reader, find_target(reader, JOB))
+    courses = list(
+        {course.identity: course for code in codes if (course := find_course(reader, code)).credits}.values()
+    )
+    added, dropped = courses[::2], courses[1::2]
+    assume(added)
+
+    def fit_after(standing):
+        kept = [study for study in standing.counted if study.course.identity not in {each.identity for each in dropped}]
+        lacking = [course for course in added if course.identity not in {study.course.identity for study in kept}]
+        return yardstick.cover([*kept, *passed(lacking, standing.standard)], standing.standard).fit
+
+    own = (standing for standing in reader.once(everyone) if standing.transcript.programme == PROGRAMME)
+    names = {"add": [course.code for course in added], "drop": [course.code for course in dropped]}
+    (row,) = api.programmes.what_if(JOB, programmes=PROGRAMME, **names)
+    assert row["after"] == approx(mean(map(fit_after, own)), abs=1e-9)
 
 
 def test_dropping_a_course_is_exact_and_says_what_rests_on_it(college, tmp_path):
@@ -256,6 +292,9 @@ def test_a_catalogue_alone_shows_what_is_untaught_and_transcripts_without_terms_
     assert [row["demand"] for row in workspace.programmes.untaught()] == ["Welding"]
     assert "There is no student yet" in refusal(workspace, "programmes", "fit")
     workspace.load(**files(tmp_path, transcripts="student_id,course_code,grade\nS1,CS 310,A\n"))
+    assert len(workspace.programmes.untaught().notes) == 1
+    workspace.load(**files(tmp_path, transcripts="student_id,course_code,grade\nS1,CS 310,A\n"), institution="West")
+    assert workspace.programmes.untaught().notes[1].startswith("Only 0 of 1 courses of West have a description")
     for options in ({"intakes": True}, {"terms": 2}):
         with pytest.raises(InputError, match="no terms"):
             workspace.programmes.compare("Analyst", **options)

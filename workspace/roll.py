@@ -10,7 +10,6 @@ from .course import Course
 from .reader import Reader
 from .roster import COUNTED_ROW, COURSE_KEYS, PROJECTED_ROW, ROW, all_entries, rows_of
 from .standing import (
-    STUDENTS_PER_READ,  # noqa: F401
     Standing,
 )
 from .yardstick import Yardstick

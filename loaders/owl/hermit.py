@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...store.terms import BASE
+from ...store.workers import worker_command
 
 SECONDS = 120
-WORKER = "import sys; from competrace.loaders.owl.hermit import work; work(*sys.argv[1:])"
 
 
 class Verdict(NamedTuple):
@@ -37,7 +37,7 @@ def reason(lines: Iterable[str], java: str) -> Verdict:
     import psutil
 
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-P", "-c", WORKER, java, folder]
+        command = worker_command(work, java, folder)
         with psutil.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as worker:
             try:
                 answer, complaint = worker.communicate("\n".join([*lines, ""]).encode(), timeout=SECONDS)

@@ -72,6 +72,7 @@ def test_a_proposal_leaves_no_trace_and_a_mistake_keeps_the_form(visitor, api):
 
 def test_a_sample_is_marked_and_close(api, monkeypatch):
     monkeypatch.setattr(planner, "SAMPLE", 8)
+    monkeypatch.setattr(planner, "TRANSCRIPT_SAMPLE", 8)
     (exact,) = api.programmes.what_if(JOB, programmes=PROGRAMME, add="STAT 301")
     with visiting(api) as visitor:
         url = "/programmes/what-if?programme=Computer+Science&target=data-scientist&add=STAT+301"

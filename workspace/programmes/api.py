@@ -42,12 +42,14 @@ class Programmes:
     def gaps(self, programme: str, target: str, *, stage: int | None = None) -> Answer:
         """The demands that reach under half of a programme's students, each with the course that would help most."""
         planner = self._planner()
-        return tables.gaps(planner, *planner.cohorts.named([programme], stage), *self._yardsticks(planner, target))
+        (cohort,) = planner.cohorts.named([programme], stage)
+        return tables.gaps(planner, cohort, *self._yardsticks(planner, target))
 
     def courses(self, programme: str, target: str, *, stage: int | None = None) -> Answer:
         """What each course contributes to a programme's mean fit."""
         planner = self._planner()
-        return tables.carriers(planner, *planner.cohorts.named([programme], stage), *self._yardsticks(planner, target))
+        (cohort,) = planner.cohorts.named([programme], stage)
+        return tables.carriers(planner, cohort, *self._yardsticks(planner, target))
 
     def compare(
         self,

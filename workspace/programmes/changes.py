@@ -81,7 +81,7 @@ def _find(reader: Reader, institution: Iri, name: str) -> Course:
     name = clean(name)
     if course := reader.course(course_iri(reader.institutions[institution], name)):
         return course
-    own = [course for course in reader.once(_courses_of, institution) if not course.is_topic]
+    own = [course for course in reader.once(courses_of, institution) if not course.is_topic]
     titled = {course.identity: course for course in own if name and course.title.casefold() == name.casefold()}
     if len(titled) > 1:
         raise InputError(
@@ -92,12 +92,12 @@ def _find(reader: Reader, institution: Iri, name: str) -> Course:
     return titled.popitem()[1]
 
 
-def _courses_of(reader: Reader, institution: Iri) -> list[Course]:
+def courses_of(reader: Reader, institution: Iri) -> list[Course]:
     return [course for course in reader.all_courses().values() if course.institution == institution]
 
 
 def _numbering(reader: Reader, institution: Iri) -> Numbering:
-    return Numbering.of([course.code for course in reader.once(_courses_of, institution) if course.catalogued])
+    return Numbering.of([course.code for course in reader.once(courses_of, institution) if course.catalogued])
 
 
 def _proposed(reader: Reader, institution: Iri, proposal: Proposal) -> Course:
@@ -119,7 +119,7 @@ def _proposed(reader: Reader, institution: Iri, proposal: Proposal) -> Course:
     )
     department = {
         other.iri: other
-        for other in (reader.once(_courses_of, institution) if course.department else ())
+        for other in (reader.once(courses_of, institution) if course.department else ())
         if other.catalogued and other.department == course.department
     }
     return place_courses(reader, department | {iri: course})[0][iri]
@@ -141,7 +141,7 @@ def side_effects(reader: Reader, change: Change) -> list[str]:
 def _sequels(reader: Reader, institution: Iri) -> dict[Iri, list[str]]:
     """By course, the codes of those that name it as a prerequisite."""
     sequels: dict[Iri, list[str]] = {}
-    for course in reader.once(_courses_of, institution):
+    for course in reader.once(courses_of, institution):
         named = {
             sibling_course(course.identity, code)
             for codes in prerequisite_choices(course.prerequisites)

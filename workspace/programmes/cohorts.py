@@ -67,7 +67,8 @@ class Cohorts:
         return f"{institution}/{cohort.programme}" if len(self._institutions) > 1 else cohort.programme
 
     def label(self, cohort: Cohort) -> str:
-        return self.name(cohort) + (f", from {cohort.intake}" if cohort.intake else "")
+        whole = cohort.programme is None and len(self._institutions) == 1
+        return ("All students" if whole else self.name(cohort)) + (f", from {cohort.intake}" if cohort.intake else "")
 
     def find(self, name: str) -> Cohort:
         """A programme, by INSTITUTION/PROGRAMME where institutions share its name; or a whole institution."""

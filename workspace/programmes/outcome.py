@@ -52,15 +52,15 @@ class Outcome:
         """Largest first. Cross-listed codes are one course, under the code that most of the cohort took."""
         courses, studies, students = self.taken.roll.courses, self.taken.studies, self.taken.studies.students
         _, same = np.unique([course.decided_as for course in courses], return_inverse=True)
-        named = {same[n]: courses[n] for n in np.argsort(np.bincount(studies.course), kind="stable")}
+        named = {int(same[n]): courses[n] for n in np.argsort(np.bincount(studies.course), kind="stable")}
         takers = np.bincount(np.unique(same[studies.course] * students + studies.student) // students)
         parts = self._carried.tocoo()
         carried = csr_array((parts.data / students, (same[parts.row], parts.col)), parts.shape)
         sums, whole = carried.sum(axis=1), float(self.fits.mean())
         carriers, running = [], 0.0
-        for number in sorted(np.flatnonzero(sums), key=lambda n: (-round(sums[n], 12), named[n].code)):
+        for number in sorted(np.flatnonzero(sums).tolist(), key=lambda n: (-round(sums[n], 12), named[n].code)):
             own = slice(*carried.indptr[number : number + 2])
-            largest = carried.indices[own][np.argsort(-carried.data[own], kind="stable")[:NAMED_DEMANDS]]
+            largest = carried.indices[own][np.argsort(np.negative(carried.data[own]), kind="stable")[:NAMED_DEMANDS]]
             amount = float(sums[number])
             running += amount
             figures = (float(takers[number] / students), amount, amount / whole, running / whole)

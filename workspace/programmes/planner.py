@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import NotFoundError
+from ...loaders.transcripts import Transcript
 from ...scoring.many import fits_and_contributions
 from ...scoring.paths import Floats
 from ...store.terms import Iri
 from ..course import Course
+from ..ranking import reads_stored_scores
 from ..reader import Reader
 from ..roll import Roll, whole_roll
 from ..roster import roster
@@ -18,13 +20,14 @@ from ..yardstick import Yardstick
 from .changes import Change
 from .cohorts import Cohort, Cohorts
 from .outcome import Outcome
-from .taken import Taken, all_taken, sample, taken_early
+from .taken import Taken, all_taken, sample, taken_early, transcripts_of
 from .trial import Effect, Trial
 from .unmet import Provision, Reach, Untaught, untaught_skills
 
 SAMPLE = 300
 SHARED_SAMPLE = 4000
 LEAST_SAMPLE = 20
+TRANSCRIPT_SAMPLE = 100
 
 
 class Spread(NamedTuple):
@@ -55,6 +58,7 @@ class Planner:
         self._measure = lru_cache(64)(Roll.measure)
         self._provision = lru_cache(128)(Provision)
         self._taken = lru_cache(16)(self._read_taken)
+        self._transcripts = lru_cache(32)(self._read_transcripts)
         self._trial = lru_cache(8)(self._try)
         self._fits = lru_cache(64)(self._all_fits)
         self.outcome = lru_cache(32)(self._outcome)
@@ -78,17 +82,20 @@ class Planner:
             yield self._measure(whole_roll(self.reader), yardstick)
 
     def _read_taken(self, *cohorts: Cohort) -> Taken:
-        members = np.concatenate([self.cohorts.members(cohort) for cohort in cohorts])
         if terms := cohorts[0].terms:
-            return taken_early(self.reader, sample(members, SAMPLE if self._samples else None), terms)
-        return all_taken(self.reader, members)
+            return taken_early(self.reader, self._transcripts(cohorts[0]._replace(terms=None)), terms)
+        return all_taken(self.reader, np.concatenate([self.cohorts.members(cohort) for cohort in cohorts]))
+
+    def _read_transcripts(self, cohort: Cohort) -> list[Transcript]:
+        most = TRANSCRIPT_SAMPLE if self._samples else None
+        return transcripts_of(self.reader, sample(self.cohorts.members(cohort), most))
 
     def _outcome(self, cohort: Cohort, yardstick: Yardstick) -> Outcome:
         taken = self._taken(cohort)
         return Outcome(taken, self._measure(taken.roll, yardstick), yardstick.demands)
 
     def _all_fits(self, yardstick: Yardstick) -> Floats:
-        if is_stored(yardstick):
+        if is_stored(yardstick) and reads_stored_scores(self.reader):
             fits = dict(self.reader.view.select("internal/fits", "scores", target=yardstick.target.iri))
             return np.array([fits[student.iri] for student in roster(self.reader)], dtype=float)
         roll = whole_roll(self.reader)

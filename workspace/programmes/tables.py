@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from ...store.terms import Iri
 from ..answer import Answer
+from ..course import Basis
 from ..yardstick import Yardstick
-from .changes import Change, side_effects
+from .changes import Change, courses_of, side_effects
 from .cohorts import Cohort
 from .outcome import NAMED_DEMANDS
 from .planner import Planner, Spread
@@ -14,10 +15,8 @@ from .trial import Effect
 from .unmet import Status
 
 UNEVEN_CREDITS = 1.25
-UNEVEN = (
-    "These cohorts have earned unlike numbers of credits, and fit grows with each course. "
-    "Compare them at one stage, or over their first terms."
-)
+UNEVEN = "These cohorts have earned unlike numbers of credits, and fit grows with each course."
+EVENING = " Compare them at one stage, or over their first terms."
 
 
 def heat_map(planner: Planner, cohorts: Sequence[Cohort], yardsticks: Sequence[Yardstick]) -> Answer:
@@ -28,6 +27,16 @@ def heat_map(planner: Planner, cohorts: Sequence[Cohort], yardsticks: Sequence[Y
         for stick in yardsticks
     )
     return Answer(f"programme target {' '.join(Spread._fields)} institution", rows)
+
+
+def thin_evidence(planner: Planner, institution: Iri) -> list[str]:
+    own = planner.reader.once(courses_of, institution)
+    described = sum(course.basis is Basis.DESCRIPTION for course in own)
+    note = (
+        f"Only {described:,} of {len(own):,} courses of {planner.reader.institutions[institution]} have a description, "
+        "so they may teach more than shows here. Load its catalogue."
+    )
+    return [note] if described < len(own) / 2 else []
 
 
 def untaught(planner: Planner, institutions: Sequence[Iri], yardsticks: Sequence[Yardstick]) -> Answer:
@@ -46,6 +55,7 @@ def untaught(planner: Planner, institutions: Sequence[Iri], yardsticks: Sequence
         for row in planner.untaught(institution, tuple(yardsticks))
     )
     notes = ["Each weight is a mean over the targets. The nearest course only prepares for the skill."]
+    notes += (note for institution in institutions for note in thin_evidence(planner, institution))
     return Answer("demand weight postings targets nearest title support institution", rows, notes)
 
 
@@ -61,6 +71,7 @@ def gaps(planner: Planner, cohort: Cohort, yardstick: Yardstick) -> Answer:
         f"{planner.cohorts.label(cohort)}, {reach.weights[Status.NOT_REACHED]:.0%} is taught but reaches fewer, "
         f"and no course teaches {reach.weights[Status.UNTAUGHT]:.0%}.",
         "Each gain is the rise in mean fit if all who have not passed that course pass it with a B.",
+        *thin_evidence(planner, cohort.institution),
     ]
     return Answer("demand weight mastery reached status courses course gain title kind", rows, notes)
 
@@ -78,9 +89,9 @@ def carriers(planner: Planner, cohort: Cohort, yardstick: Yardstick) -> Answer:
     return Answer("course title taken contribution share running_share demands", rows, [note])
 
 
-def unevenness(spreads: Sequence[Spread]) -> list[str]:
-    credits = [spread.credits for spread in spreads]
-    return [UNEVEN] if max(credits) > UNEVEN_CREDITS * min(credits) else []
+def unevenness(cohorts: Sequence[Cohort], spreads: Sequence[Spread]) -> list[str]:
+    credits, advice = [spread.credits for spread in spreads], "" if cohorts[0].stage or cohorts[0].terms else EVENING
+    return [UNEVEN + advice] if max(credits) > UNEVEN_CREDITS * min(credits) else []
 
 
 def comparison(planner: Planner, cohorts: Sequence[Cohort], yardstick: Yardstick) -> Answer:
@@ -89,7 +100,7 @@ def comparison(planner: Planner, cohorts: Sequence[Cohort], yardstick: Yardstick
         (cohort.programme, cohort.intake, *spread, planner.reader.institutions[cohort.institution])
         for cohort, spread in zip(cohorts, spreads)
     )
-    return Answer(f"programme intake {' '.join(Spread._fields)} institution", rows, unevenness(spreads))
+    return Answer(f"programme intake {' '.join(Spread._fields)} institution", rows, unevenness(cohorts, spreads))
 
 
 def mastery(planner: Planner, cohorts: Sequence[Cohort], yardstick: Yardstick) -> Answer:
@@ -106,7 +117,7 @@ def mastery(planner: Planner, cohorts: Sequence[Cohort], yardstick: Yardstick) -
         for n, demand in enumerate(yardstick.demands)
         for cohort, own in outcomes.items()
     )
-    notes = unevenness([planner.spread(cohort, yardstick) for cohort in cohorts])
+    notes = unevenness(cohorts, [planner.spread(cohort, yardstick) for cohort in cohorts])
     return Answer("demand weight cohort mastery reached kind", rows, notes)
 
 

@@ -10,10 +10,9 @@ from ...loaders.transcripts import Transcript
 from ...scoring.many import Studies
 from ...scoring.paths import Indices
 from ..reader import Reader
-from ..roll import STUDENTS_PER_READ, Roll, whole_roll
+from ..roll import Roll, whole_roll
 from ..roster import roster
-from ..sources import stored_transcripts
-from ..standing import Standing, standings
+from ..standing import standings, stored_standings
 
 
 class Taken(NamedTuple):
@@ -43,16 +42,14 @@ def all_taken(reader: Reader, members: Indices) -> Taken:
     return Taken(roll, of_students(roll.counted, members))
 
 
-def taken_early(reader: Reader, members: Indices, terms: int) -> Taken:
-    """As the students stood after their first terms."""
+def transcripts_of(reader: Reader, members: Indices) -> list[Transcript]:
     students = [roster(reader)[number].iri for number in members]
-    found: list[Standing] = []
-    for start in range(0, len(students), STUDENTS_PER_READ):
-        reader.progress("Reading transcripts", start, len(students))
-        transcripts = stored_transcripts(reader.view, students[start : start + STUDENTS_PER_READ])
-        found += standings(reader, (_first_terms(transcript, terms) for transcript in transcripts.values()))
-    reader.progress("Reading transcripts", len(students), len(students))
-    roll = Roll.of(found)
+    return [standing.transcript for standing in stored_standings(reader, students)]
+
+
+def taken_early(reader: Reader, transcripts: list[Transcript], terms: int) -> Taken:
+    """As the students stood after their first terms."""
+    roll = Roll.of(standings(reader, (_first_terms(transcript, terms) for transcript in transcripts)))
     return Taken(roll, roll.counted)
 
 

@@ -43,11 +43,11 @@ class Trial:
         self._measured = [sample(students, most) for students in self._touched]
         measured = np.concatenate(self._measured)
         self._before = of_students(studies, measured)
-        parts = [self._before.where(~self._dropped[self._before.course])[1:]]
+        parts: list[Sequence[np.ndarray]] = [self._before.where(~self._dropped[self._before.course])[1:]]
         for number, (course, lacks) in enumerate(zip(change.added, lacking), len(self.roll.courses)):
             credits = np.array(course.credits or standard, dtype=float)
             row = (np.flatnonzero(lacks[measured]), number, change.points, credits, course_size(credits, standard))
-            parts.append(tuple(np.broadcast_arrays(*row)))
+            parts.append(np.broadcast_arrays(*row))
         after = Studies(len(measured), *map(np.concatenate, zip(*parts)))
         self._after = after.where(np.argsort(after.student, kind="stable"))
 
@@ -61,7 +61,7 @@ class Trial:
         added = yardstick.supports(self._change.added)
         moving = np.union1d(added.demand, measure.supports.demand[self._dropped[measure.supports.course]])
         added = added._replace(course=added.course + len(self.roll.courses))
-        course, demand, strength = map(np.concatenate, zip(measure.supports, added))
+        course, demand, strength = Supports._make(map(np.concatenate, zip(measure.supports, added)))
         kept = np.isin(demand, moving)
         supports = Supports(course[kept], np.searchsorted(moving, demand[kept]), strength[kept])
         narrowed = Measure(supports, measure.weight[moving], measure.breadth[moving], None)

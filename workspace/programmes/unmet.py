@@ -42,7 +42,7 @@ class Provision:
         """Each course's number and support, the strongest first, and of equals the one worth more to the target."""
         own = slice(*self._by_demand.indptr[demand : demand + 2])
         numbers, strengths = self._by_demand.indices[own], self._by_demand.data[own]
-        order = np.lexsort((-self.worth[numbers], -strengths))[: np.count_nonzero(strengths >= least)]
+        order = np.lexsort((-self.worth[numbers], np.negative(strengths)))[: np.count_nonzero(strengths >= least)]
         return list(zip(numbers[order].tolist(), strengths[order].tolist()))
 
 

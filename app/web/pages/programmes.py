@@ -46,6 +46,7 @@ def overview() -> ResponseReturnValue:
         rows=page_of_rows(rows, PROGRAMMES_PER_PAGE),
         highest=max((spread.fit for _, spreads in rows for spread in spreads.values()), default=0),
         untaught=untaught,
+        notes={institution: tables.thin_evidence(planner, institution) for institution in institutions},
         institutions=planner.reader.institutions,
     )
     return page, 404 if problem else 200
@@ -76,6 +77,7 @@ def programme() -> ResponseReturnValue:
         largest=carriers[0].contribution if carriers else 0,
         half=next((number for number, row in enumerate(carriers, 1) if row.running_share >= 0.5), 0),
         weights=reach.weights,
+        notes=tables.thin_evidence(planner, cohort.institution),
         shortfalls=shortfalls,
         remedies=[reach.remedy(row) for row in shortfalls.rows],
     )
@@ -107,7 +109,7 @@ def compare() -> ResponseReturnValue:
         stored=is_stored(yardstick) and not terms,
         shown=shown,
         spreads=spreads,
-        notes=tables.unevenness(spreads),
+        notes=tables.unevenness(shown.rows, spreads),
         outcomes=[planner.outcome(cohort, yardstick) for cohort in shown.rows],
         demands=page_of_rows(list(enumerate(yardstick.demands)), ROWS_PER_PAGE, "demands"),
     )
