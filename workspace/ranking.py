@@ -1,6 +1,6 @@
 """Students in the order of a score."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -59,9 +59,6 @@ class Ranking:
         )
         ranks = np.flatnonzero(wanted[order])
         return Ranked(self, score == "fit", ranks + 1, order[ranks])
-
-    def __iter__(self) -> Iterator[Scored]:
-        return (row for _, row in self.by())
 
     def row(self, index: int, with_place: bool) -> Scored:
         who, place = self.students[index], self._places[index] if with_place else Place()

@@ -137,9 +137,8 @@ def _ad_page(
     demands: dict[str, Demand],
     **context: Any,
 ) -> ResponseReturnValue:
-    ranked = list(enumerate(desk().ranking(yardstick), 1)) if yardstick else []
     programme = request.args.get("programme", "")
-    ranked = [(place, row) for place, row in ranked if programme in ("", row.programme)]
+    ranked = desk().ranking(yardstick).by("fit", programme) if yardstick else []
     if layout := wanted_file():
         return as_file(as_answer(ranked), layout, f"{posting.title} ranking")
     lines = demand_lines(posting, asked, mentions, demands)
