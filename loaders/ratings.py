@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -21,7 +22,6 @@ SCHEMA = Schema(
     ),
 )
 LOWEST, HIGHEST = 1, 5
-NUMBER = re.compile(r"([0-9](?:[.,][0-9]{1,6})?)(?: ?/ ?5)?")
 NOT_RATED = ("", "-", "–", "—", "na", "n/a", "#n/a")
 LONGEST_NAME = 200
 
@@ -94,7 +94,7 @@ def _rater(name: str) -> str:
 
 
 def _value(cell: str) -> float:
-    number = NUMBER.fullmatch(cell)
-    if not number or not LOWEST <= (value := float(number[1].replace(",", "."))) <= HIGHEST:
-        raise CellError("rating", f"is not a number from {LOWEST} to {HIGHEST}", "Correct it, or leave it empty.")
-    return value
+    with suppress(ValueError):
+        if LOWEST <= (value := float(re.sub(rf"/ ?{HIGHEST}$", "", cell).replace(",", "."))) <= HIGHEST:
+            return value
+    raise CellError("rating", f"is not a number from {LOWEST} to {HIGHEST}", "Correct it, or leave it empty.")

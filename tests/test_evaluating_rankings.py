@@ -1,6 +1,9 @@
 import json
+import re
+import shlex
 import shutil
 from html import unescape
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -153,6 +156,16 @@ def test_a_stage_compares_students_who_are_as_far_along(evaluated):
 )
 def test_what_cannot_be_evaluated_is_refused(evaluated, options, message):
     assert message in refusal(evaluated[0], "evaluate", "ranking", JOB, *options)
+
+
+def test_the_commands_in_the_docs_run(evaluated, tmp_path, monkeypatch):
+    page = (Path(__file__).parent.parent / "docs/evaluation.md").read_text("utf-8")
+    ranking, sheet = (shlex.split(line)[1:] for line in re.findall(r"```sh\n(.*)", page))
+    monkeypatch.chdir(tmp_path)
+    run(evaluated[0], *ranking, "--part", "sensitivity", "--resamples", 0, "--no-store")
+    run(evaluated[0], *sheet)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["booklet.html", "report.html", "sheet.csv"]
+    assert "may hold ratings" in refusal(evaluated[0], *ASKED, "--report", "sheet.csv")
 
 
 def test_with_one_job_type_and_tiny_groups(one_job, tmp_path):

@@ -87,8 +87,6 @@ def sheet(workspace: Workspace, output: Path | None, **options: Any) -> None:
     if not output:
         return show(workspace.evaluation.sheet(**options), "csv", None)
     require_place(output)
-    if output.exists():
-        raise InputError(f"{output} exists, and may hold ratings. Name another file, or delete it.")
     if output.suffix.lower() in (".xlsx", ".xls", ".ods", ".html") or output == Path(options["booklet"] or ""):
         raise InputError(f"The sheet is CSV, so give it a name of its own such as {output.with_suffix('.csv').name}.")
     drawn, text = workspace.evaluation.sheet(**options), io.StringIO()

@@ -19,9 +19,11 @@ SHOWN_DEMANDS = 20
 
 
 def require_place(path: Path) -> None:
-    """Before the work, so that none is wasted."""
+    """Before the work, so that none is wasted. Only an earlier HTML file is written over."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file.")
+    if path.exists() and path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{path} exists, and may hold ratings or other records. Name another file, or delete it.")
     if not path.parent.is_dir():
         raise InputError(f"{path} cannot be written: there is no folder {path.parent}.")
 
