@@ -23,6 +23,7 @@ from small_college import COURSES, POSTINGS, TRANSCRIPT_HEADER, files
 JOB, POSITIVE, CONTROL = "data scientist", ["Computer Science", "Data Science"], "Graphic Design"
 ASKED = ("evaluate", "ranking", JOB, "--positive", *POSITIVE, "--control", CONTROL)
 QUICKLY = ("--part", "methods", "--resamples", 0)
+NURSE = "onet:29-1141.00"
 ODD_NAME = "Art & Craft <3"
 
 
@@ -198,6 +199,21 @@ def test_unvaried_fit_is_the_fit_of_rank(example_folder, job):
     assert varied.fits(variations.Variation("", "")) == pytest.approx(
         [ranked[each.identifier] for each in panel.students]
     )
+
+
+def test_an_occupation_is_varied_by_its_own_settings(careers_folder):
+    workspace = Workspace(careers_folder)
+    reader, usual = (
+        workspace.reader(),
+        [row["fit"] for row in sorted(workspace.rank(NURSE), key=lambda row: row["student"])],
+    )
+    varied = VariedFit(Yardstick(reader, find_target(reader, NURSE)), Panel(reader, range(3)))
+    moved = {
+        each.name: varied.fits(each)[1] for each in variations.moved_settings(True) if each.name.startswith("subject_")
+    }
+    assert varied.fits(variations.Variation("", "")) == pytest.approx(usual)
+    assert moved["subject_from +0.05"] <= usual[1] < moved["subject_breadth -25%"]
+    assert moved["subject_share +25%"] - usual[1] == pytest.approx(usual[1] - moved["subject_share -25%"]) != 0
 
 
 def test_the_stored_share_swing_is_what_the_varied_share_gives(example_folder):

@@ -34,6 +34,14 @@ def test_the_cohort_from_load_to_gaps(workspace, real_data):
     assert len(offered) >= 5
     assert offered.isdisjoint(row["course"] for row in explanation)
 
+    computing = ("Computer Science", "Data Science", "Computer Engineering", "Mathematics-Computer Science")
+    for job in ("data scientist", "data analyst", "data engineer"):
+        *others, own = workspace.evaluation.ranking(
+            job, computing, UNRELATED[0], parts=["methods"], resamples=0, store=False
+        )
+        for statistic in ("auc", "recall_10", "recall_20", "recall_50"):
+            assert own[statistic] >= max(row[statistic] for row in others)
+
 
 def test_midfield_loads_as_it_is(college, real_data):
     path = real_data / "transcripts/midfield.csv"

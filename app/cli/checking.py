@@ -12,12 +12,10 @@ from ...errors import InputError
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from ...workspace.evaluation.findings import DEPTHS, FIT_SETTINGS, PARTS, Findings
-from ...workspace.evaluation.reading import reading
-from ...workspace.evaluation.tables import tables
 from ...workspace.standing import LAST_STAGE
 from ..spreadsheet import write_csv
 from .evaluating import evaluate
-from .loading import _columns
+from .loading import column_option
 from .options import Command, format_option, in_language, in_workspace, lists, top_option
 from .output import show, table
 
@@ -98,7 +96,7 @@ def sheet(workspace: Workspace, output: Path | None, **options: Any) -> None:
 @evaluate.command()
 @click.argument("files", nargs=-1)
 @click.option("--rater", default="", metavar="NAME", help="The rater of rows that name none.")
-@click.option("--column", "columns", multiple=True, metavar="FIELD=HEADER", callback=_columns, help="Name a column.")
+@column_option
 @click.option("--withdraw", metavar="RATER", help="Remove all of this rater's ratings instead.")
 @lists(whole=True)
 def ratings(
@@ -133,6 +131,9 @@ def _show(findings: Findings, layout: str, top: int | None, report: str | None) 
     findings.notes += [f"Wrote {report}."] if report else []
     if layout != "table":
         return show(findings, layout, top)
+    from ...workspace.evaluation.reading import reading
+    from ...workspace.evaluation.tables import tables
+
     width = shutil.get_terminal_size((120, 0)).columns
     for part, title, statistics, _, own in tables(findings.run):
         shown = own[: SHOWN_SETTINGS if top is None and part == FIT_SETTINGS else top or None]

@@ -2,12 +2,11 @@
 
 from datetime import UTC, datetime
 
-from pyoxigraph import Literal, NamedNode
-
+from ...curation.clock import stamp, time_literal
 from ...errors import NotFoundError
 from ...loaders.transcripts import digest
 from ...store.draft import Draft
-from ...store.terms import PREFIXES, Iri, ct, describe, mint
+from ...store.terms import Iri, ct, describe, mint
 from ..answer import Answer
 from ..derive.pipeline import Changes
 from ..desk import FEWEST_PEERS
@@ -38,7 +37,6 @@ def store(workspace: Folder, evaluated: Reader, run: Run) -> str:
 
 
 def _triples(node: Iri, key: str, run: Run) -> list[str]:
-    now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
     lines = describe(
         node,
         a=ct("Evaluation"),
@@ -49,7 +47,7 @@ def _triples(node: Iri, key: str, run: Run) -> list[str]:
         controlProgramme=list(run.control),
         resamples=run.resamples,
         resamplingSeed=run.seed,
-        endedAtTime=Literal(now, datatype=NamedNode(PREFIXES["xsd"] + "dateTime")),
+        endedAtTime=time_literal(stamp(datetime.now(UTC).replace(microsecond=0))),
     )
     for finding in run.findings:
         for statistic, (value, low, high) in finding.figures.items():
