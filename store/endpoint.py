@@ -16,7 +16,7 @@ from ..errors import EndpointError, InputError
 
 USER, PASSWORD, TOKEN = (f"COMPETRACE_ENDPOINT_{name}" for name in ("USER", "PASSWORD", "TOKEN"))
 WAIT_SECONDS = 600
-FIRST_WAIT_SECONDS = 20
+SHORT_WAIT_SECONDS = 20
 QUOTED_CHARACTERS = 300
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 VIRTUOSO_OUT_OF_TIME = "S1TAT"
@@ -46,18 +46,18 @@ class Address(NamedTuple):
                 "A SPARQL server's address looks like https://HOST/sparql. "
                 f"Give a name and password in {USER} and {PASSWORD}."
             ) from None
-        location = f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}{quote(parts.path, '/%:').rstrip('/')}"
+        location = f"{parts.scheme}://{parts.netloc.rpartition('@')[2].lower()}{quote(parts.path, '/%:')}"
         return cls(location, parts.query, unquote(parts.username or ""), unquote(parts.password or ""))
 
     @property
     def service(self) -> str:
-        name = urlsplit(self.location).path.rpartition("/")[2]
+        name = urlsplit(self.location).path.rstrip("/").rpartition("/")[2]
         return name if name in SERVICES else ""
 
     @property
     def dataset(self) -> str:
         """What the addresses of one store's services have in common."""
-        return self.location.removesuffix(f"/{self.service}") if self.service else self.location
+        return self.location.rstrip("/").removesuffix(f"/{self.service}")
 
     def beside(self, *services: str) -> list["Address"]:
         return [self._replace(location=f"{self.dataset}/{service}") for service in services]
@@ -104,17 +104,20 @@ class Endpoint:
         self._user = address.user or os.environ.get(USER, "")
         self._password = address.password or os.environ.get(PASSWORD, "")
         self._token = "" if address.user else os.environ.get(TOKEN, "").strip()
+        if not re.fullmatch("[!-~]*", self._token):
+            raise InputError(f"{TOKEN} must be the token alone, in one word.")
         self._wants_digest = False
 
     @classmethod
     def find(cls, url: str) -> "Endpoint":
         """The service for queries: at that address, or beside it under one of the usual names."""
         given, refusals = Address.of(url), []
-        own = [] if given.service in WRITING_SERVICES else [given]
-        for address in dict.fromkeys(own if own and given.service else own + given.beside("query", "sparql")):
+        usual = given.beside("query", "sparql")
+        tried = [*usual, given] if given.service in WRITING_SERVICES else [given] if given.service else [given, *usual]
+        for address in tried:
             try:
                 endpoint = cls(address)
-                endpoint.select("SELECT ?answer WHERE { VALUES ?answer { 1 } }", seconds=FIRST_WAIT_SECONDS)
+                endpoint.select("SELECT ?answer WHERE { VALUES ?answer { 1 } }", seconds=SHORT_WAIT_SECONDS)
                 return endpoint
             except RefusedError as refusal:
                 refusals.append(refusal)

@@ -52,5 +52,5 @@ def likely_writers(endpoint: Endpoint, given: Address) -> list[Writer]:
     writers = [GraphStore(endpoint, address) for address in stores] + [
         Updates(endpoint, address) for address in updates
     ]
-    named = [writer for writer in writers if writer.address == given and given.service in WRITING_SERVICES]
+    named = [writer for writer in writers if writer.address.service == given.service in WRITING_SERVICES]
     return named or writers

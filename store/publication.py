@@ -3,7 +3,7 @@
 import uuid
 from typing import NamedTuple
 
-from .endpoint import Endpoint
+from .endpoint import SHORT_WAIT_SECONDS, Endpoint
 from .graph_writers import Writer
 from .named_queries import source
 from .terms import Iri, describe, graph_iri, mint, term
@@ -27,7 +27,7 @@ class Publication(NamedTuple):
 
 def whole_copy(endpoint: Endpoint) -> str | None:
     """The identifier of the server's copy, unless it has none or only part of one."""
-    rows = endpoint.select(source("internal/publication"), CONTENTS)
+    rows = endpoint.select(source("internal/publication"), CONTENTS, SHORT_WAIT_SECONDS)
     return rows[0]["identifier"]["value"] if len(rows) == 1 else None
 
 

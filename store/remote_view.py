@@ -28,6 +28,8 @@ def no_whole_copy(endpoint: Endpoint) -> EndpointError:
 class RemoteView(View):
     """An answer is whole and from this copy, or it is an error. Graphs that are not ours are never asked."""
 
+    is_copy = True
+
     def __init__(self, endpoint: Endpoint, publication: Publication) -> None:
         self._endpoint, self._graphs = endpoint, list(publication.graphs)
         self.generation = publication.identifier

@@ -35,6 +35,8 @@ class Record(dict[str, list[str]]):
 
 
 class View:
+    is_copy = False
+
     def __init__(self, store: Store, generation: str = "") -> None:
         self.store, self.generation = store, generation
 

@@ -3,7 +3,8 @@
 import re
 import shutil
 from collections import Counter, deque
-from urllib.parse import urldefrag, urlsplit
+from html import unescape
+from urllib.parse import urlsplit
 
 import flask
 import pytest
@@ -128,30 +129,39 @@ def kind_of(url):
     return steps[1], len(steps), *views, *re.findall(r"format=\w+", parts.query)
 
 
-def test_every_kind_of_page_is_the_same_or_says_why_not(source, copy_visitor):
-    with visiting(source) as local:
-        local.app.before_request(lambda: setattr(flask.g, "role", "reader"))
-        waiting, seen, same, refused, differing = deque(["/", "/data", "/sparql"]), set(), 0, set(), {}
+def shown(response):
+    """Its words, in no order: servers break ties and join lists in their own."""
+    is_page = response.mimetype == "text/html" and response.status_code == 200
+    content = text(BeautifulSoup(response.text, "html.parser").main) if is_page else rounded(response.text)
+    return response.status_code, response.mimetype, Counter(re.findall(r"[\w.%]+", content))
+
+
+@pytest.fixture(scope="module")
+def local_pages(source):
+    """One of each kind that links lead to, as a reader sees it."""
+    pages, seen, waiting = {}, set(), deque(["/", "/data", "/sparql"])
+    with visiting(source) as visitor:
+        visitor.app.before_request(lambda: setattr(flask.g, "role", "reader"))
         while waiting:
-            if kind_of(url := waiting.popleft()) in seen:
-                continue
-            seen.add(kind_of(url))
-            here, there = (visitor.get(url) for visitor in (local, copy_visitor))
-            if there.status_code == 403 and "shows a published copy" in there.text:
-                refused.add(kind_of(url)[0])
-                continue
-            assert (there.status_code, there.mimetype) == (here.status_code, here.mimetype), (url, there.text)
-            if here.mimetype == "text/html" and here.status_code == 200:
-                pages = [BeautifulSoup(response.text, "html.parser") for response in (here, there)]
-                waiting += [urldefrag(link["href"]).url for link in pages[0].select("a[href^='/']")]
-                words = [Counter(text(page.main).replace(",", " ").split()) for page in pages]
-            else:
-                words = [Counter(re.findall(r"[\w.]+", rounded(response.text))) for response in (here, there)]
-            same += words[0] == words[1]
-            differing |= {url: (words[0] - words[1], words[1] - words[0])} if words[0] != words[1] else {}
+            if kind_of(url := waiting.popleft()) not in seen:
+                seen.add(kind_of(url))
+                pages[url] = shown(response := visitor.get(url))
+                if response.mimetype == "text/html" and url != "/data":
+                    waiting += map(unescape, re.findall(r'<a [^>]*href="(/[^"#]*)', response.text))
+    return pages
+
+
+def test_every_kind_of_page_is_the_same_or_says_why_not(local_pages, copy_visitor):
+    refused, differing = [], {}
+    for url, here in local_pages.items():
+        response = copy_visitor.get(url)
+        if response.status_code == 403 and "shows a published copy" in response.text:
+            refused.append(kind_of(url)[0])
+        elif (there := shown(response)) != here:
+            differing[url] = (there[0], here[2] - there[2], there[2] - here[2])
     assert differing == {}
-    assert refused == {"data", "sparql", "query"}
-    assert same > 30
+    assert set(refused) == {"data", "sparql", "query"}
+    assert len(local_pages) - len(refused) > 30
 
 
 def test_nothing_can_be_changed_or_asked_through_the_copy(copy_visitor, server):

@@ -66,7 +66,7 @@ def test_any_of_a_servers_usual_addresses_will_do_and_undo_keeps_the_record(serv
     assert published_servers(grown.folder) == [server.url]
     run(grown, "publish", f"http://{server.host}{path}")
     assert students(server) == ["S1", "S2", "S3"]
-    assert published_servers(grown.folder) == [f"http://{server.host}{path}".rstrip("/")]
+    assert published_servers(grown.folder) == [f"http://{server.host}{path}"]
 
 
 def test_another_workspaces_copy_is_replaced_only_on_request(server, college):
