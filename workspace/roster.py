@@ -115,6 +115,8 @@ def add_entries(reader: Reader, entries: Collection[Entry]) -> None:
 
 
 def _keep(reader: Reader, entries: Collection[Entry]) -> None:
+    if reader.view.is_copy:
+        return  # `forget` would never reach this machine
     index = json.dumps([(entry.digest, len(entry.rows), entry.student) for entry in entries]).encode()
     rows = b"".join(entry.rows for entry in entries)
     keep_arrays(reader, CACHE, "", {"index": np.frombuffer(index, np.uint8), "rows": np.frombuffer(rows, np.uint8)})
