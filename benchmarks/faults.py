@@ -6,16 +6,17 @@ It needs no real data, and a system with fork. The parent never opens a store, a
 import argparse
 import errno
 import hashlib
-import itertools
 import multiprocessing
 import os
 import random
 import resource
 import shutil
+import signal
 import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -36,7 +37,7 @@ Operation = Callable[[Workspace], object]
 
 
 def in_child(work: Callable[[], object], seconds: float = 300) -> tuple[object, float]:
-    """What `work` returns or raises, or None if it was killed after that many seconds; and how long it ran."""
+    """What `work` returns or raises, or None if it died or was killed after that many seconds; and how long it ran."""
     ours, theirs = FORK.Pipe()
 
     def run() -> None:
@@ -51,7 +52,9 @@ def in_child(work: Callable[[], object], seconds: float = 300) -> tuple[object, 
     theirs.close()
     ours.recv()
     start = time.perf_counter()
-    outcome = ours.recv() if ours.poll(seconds) else None
+    outcome = None
+    with suppress(EOFError):
+        outcome = ours.recv() if ours.poll(seconds) else None
     took = time.perf_counter() - start
     child.kill()
     child.join()
@@ -89,11 +92,20 @@ class Trial:
                 return self._verdict(again)
             self.seconds = took
 
+    def kill_at_the_commit(self, past_it: bool) -> str:
+        """Random moments seldom fall here."""
+        self._reset()
+        in_child(lambda: at_the_commit(lambda: os.kill(os.getpid(), signal.SIGKILL), past_it) or self._run())
+        found = self._verdict(again=False)
+        return found if found == ("after" if past_it else "before") else "wrong"
+
     def fail(self, fault: Callable[[], None]) -> str | None:
         """None if the fault was never met."""
         self._reset()
         outcome = in_child(lambda: fault() or self._run())[0]
         found = self._verdict(again=False)
+        if outcome is None:
+            return "wrong"
         if outcome == "done":
             return None if found == "after" else "wrong"
         return found if ("as it was before" in str(outcome)) == (found == "before") else "wrong"
@@ -121,26 +133,25 @@ def cap_files(size: int) -> None:
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
-def fill_disk(call: str, successes: int) -> None:
-    real, calls = getattr(os, call), itertools.count()
-
-    def failing(*arguments: object) -> object:
-        if next(calls) >= successes:
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        return real(*arguments)
+def fill_disk(call: str) -> None:
+    def failing(*arguments: object) -> None:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     setattr(os, call, failing)
 
 
-def fill_disk_after_the_commit() -> None:
+def at_the_commit(fault: Callable[[], None], past_it: bool) -> None:
     replace = os.replace
 
-    def then_fill(source: Path, target: Path) -> None:
+    def faulty(source: Path, target: Path) -> None:
+        is_commit = Path(target).name == "CURRENT"
+        if is_commit and not past_it:
+            fault()
         replace(source, target)
-        if Path(target).name == "CURRENT":
-            fill_disk("fsync", 0)
+        if is_commit:
+            fault()
 
-    os.replace = then_fill
+    os.replace = faulty
 
 
 def trials(scratch: Path, vectors: Path | None) -> dict[str, Trial]:
@@ -177,12 +188,14 @@ def main() -> None:
     options, report = parser.parse_args(), Report()
     chance, each = random.Random(options.seed), options.kills // 4
     faults = [partial(cap_files, size) for size in FILE_SIZES]
-    faults += [partial(fill_disk, "fsync", 0), partial(fill_disk, "replace", 0), fill_disk_after_the_commit]
+    faults += [partial(fill_disk, "fsync"), partial(fill_disk, "replace")]
+    faults += [partial(at_the_commit, partial(fill_disk, "fsync"), past_it=True)]
     with tempfile.TemporaryDirectory() as scratch:
         for name, trial in trials(Path(scratch), options.vectors).items():
-            killed = Counter(trial.kill((n + chance.random()) / each, again=n % 5 == 1) for n in range(each))
+            killed = Counter(trial.kill((n + chance.random()) / each, again=n % 5 == 0) for n in range(each))
             failed = Counter(filter(None, map(trial.fail, chance.sample(faults, options.failures))))
-            for what, found in (("kills", killed), ("failed writes", failed)):
+            timed = Counter(map(trial.kill_at_the_commit, (False, True)))
+            for what, found in (("kills", killed), ("kills at the commit", timed), ("failed writes", failed)):
                 counts = f"{found.total()} {what} ({found['before']} before, {found['after']} after)"
                 report.figure(f"{name}: wrong states in {counts}", found["wrong"], high=0)
     raise SystemExit(report.missed > 0)

@@ -5,12 +5,12 @@ A few bytes can ask for any amount: a cell in the far corner, or one long text t
 
 import io
 import pickle
-import subprocess
 import sys
 import zipfile
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 
 from ..errors import InputError
 from .limits import require_modest_expansion, require_size
@@ -53,8 +53,8 @@ def _unreadable(name: str, reason: object) -> InputError:
 def _in_worker(content: bytes, most_bytes: int) -> dict[str, bytes] | str | None:
     import psutil
 
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    with psutil.Popen([sys.executable, "-P", WORKER], **pipes) as worker, ThreadPoolExecutor(1) as listener:
+    worker = psutil.Popen([sys.executable, "-P", WORKER], stdin=PIPE, stdout=PIPE, stderr=DEVNULL)
+    with worker, ThreadPoolExecutor(1) as listener:
         pending = listener.submit(worker.communicate, content)
         with suppress(psutil.NoSuchProcess):
             while not wait([pending], WATCH_SECONDS).done:

@@ -1,3 +1,4 @@
+import errno
 import gzip
 import shutil
 
@@ -87,3 +88,14 @@ def test_an_export_needs_its_graphs_and_comes_alone(college_folder, export, work
     assert "is loaded alone" in refusal(workspace, "load", "--rdf", file, "--courses", courses)
     assert "Dry run" in run(workspace, "load", "--rdf", file, "--dry-run").stdout
     assert "Nothing is loaded" in refusal(workspace, "status")
+
+
+def test_a_failed_export_leaves_the_last_one_whole(college_folder, tmp_path, monkeypatch):
+    def fill_disk(view, output, syntax):
+        output.write(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("competrace.workspace.keeping.exporting.export", fill_disk)
+    last = write(tmp_path / "backup.nq", "whole")
+    assert "No space left" in refusal(Workspace(college_folder), "export", "-o", last)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["whole"]

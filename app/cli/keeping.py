@@ -2,13 +2,13 @@
 
 import os
 from pathlib import Path
-from typing import IO
 
 import click
 
 from ...errors import InputError
 from ...store.limits import Limits
 from ...store.named_queries import questions
+from ...store.whole_files import replacing
 from ...workspace.answer import Answer
 from ...workspace.api import SYNTAXES, Workspace
 from .options import in_workspace, lists
@@ -106,12 +106,27 @@ def follow(workspace: Workspace, target: str) -> None:
 
 
 @click.command()
-@click.option("--output", "-o", type=click.File("wb", lazy=True), default="-", help="Default: stdout.")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
+    default="-",
+    help="Default: stdout.",
+)
 @click.option("--format", "syntax", type=click.Choice(list(SYNTAXES)), default="nquads", help="Default: nquads.")
 @in_workspace
-def export(workspace: Workspace, output: IO[bytes], syntax: str) -> None:
+def export(workspace: Workspace, output: Path, syntax: str) -> None:
     """Write the whole graph as RDF."""
-    workspace.export(output, syntax)
+    is_stream = output == Path("-") or (output.exists() and not output.is_file())
+    try:
+        with click.open_file(output, "wb") if is_stream else replacing(output.resolve(), permissions=0o600) as file:
+            workspace.export(file, syntax)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise InputError(
+            f"The export could not be written: {error.strerror or error}. No file was replaced."
+        ) from error
 
 
 @click.command()

@@ -123,7 +123,12 @@ class Upload:
         report = workspace.load(**{state["kind"]: path}, **options)
         (file,) = report.files
         state |= {
-            "rows": {"loaded": file.loaded, "merged": file.merged, "refused": len(file.refusals)},
+            "rows": {
+                "loaded": file.loaded,
+                "merged": file.merged,
+                "refused": len(file.refusals),
+                "left_out": file.left_out,
+            },
             "refusals": file.refusals,
             "counts": [(*key, count) for key, count in report.tally.counts.items()],
             "details": [detail for detail in report.tally.details if detail.action != "added"],

@@ -17,7 +17,7 @@ from ..derive.pipeline import Changes
 from ..loading import write_transcripts
 from ..merging import Revision
 from ..sources import stored_transcripts
-from .graphs import graph_names, is_stewards, students_in
+from .graphs import graph_names, is_stewards, is_wording, students_in
 from .wording import register
 
 STAND_IN = "FORGOTTEN"
@@ -121,22 +121,28 @@ def _remove(draft: Draft, nodes: Iterable[NamedNode]) -> None:
 
 def _strike_id(draft: Draft, sought: StudentId) -> None:
     for graph in graph_names(draft):
-        if is_stewards(graph):
-            _remove(draft, _nodes_called(draft, graph, sought))
+        if is_stewards(graph) and (sought.distinctive or not is_wording(graph)):
+            _strike_from_stewards(draft, graph, sought)
+        elif graph.partition("/")[0] not in WITHOUT_PEOPLES_TEXT and (sought.distinctive or graph not in ONTOLOGY):
             named = sought.named_in(draft, graph)
-        elif graph.partition("/")[0] in WITHOUT_PEOPLES_TEXT or (graph in ONTOLOGY and not sought.distinctive):
-            continue
-        else:
-            named = [triple for triple in sought.named_in(draft, graph) if sought.distinctive or _is_free_text(triple)]
-        struck = (_struck(triple, sought, in_ontology=graph in ONTOLOGY) for triple in named)
-        draft.change(graph, [f"{triple} ." for triple in named], [f"{triple} ." for triple in struck])
-        if is_stewards(graph) and sought.distinctive and sought.pattern.search(graph):
-            lines = draft.lines(graph)
-            draft.change(graph, lines, [])
-            draft.change(sought.pattern.sub(STAND_IN, graph), [], lines)
-            draft.touched.pop(graph, None)  # Or the history would name it again.
-        elif named and is_stewards(graph):
-            register(draft, [graph])
+            _strike(draft, graph, named if sought.distinctive else list(filter(_is_free_text, named)), sought)
+
+
+def _strike_from_stewards(draft: Draft, graph: str, sought: StudentId) -> None:
+    _remove(draft, _nodes_called(draft, graph, sought))
+    _strike(draft, graph, sought.named_in(draft, graph), sought)
+    if is_wording(graph) and graph in draft.touched:
+        register(draft, [graph])
+    if sought.distinctive and sought.pattern.search(graph):
+        lines = draft.lines(graph)
+        draft.change(graph, lines, [])
+        draft.change(sought.pattern.sub(STAND_IN, graph), [], lines)
+        draft.touched.pop(graph, None)  # Or the history would name it again.
+
+
+def _strike(draft: Draft, graph: str, named: list[Triple], sought: StudentId) -> None:
+    struck = (_struck(triple, sought, in_ontology=graph in ONTOLOGY) for triple in named)
+    draft.change(graph, [f"{triple} ." for triple in named], [f"{triple} ." for triple in struck])
 
 
 def _nodes_called(view: View, graph: str, sought: StudentId) -> set[NamedNode]:

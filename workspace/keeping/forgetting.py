@@ -20,6 +20,7 @@ from .sweeping import drop_vectors, sweep
 
 READER_WAIT_SECONDS = 40
 POLL_SECONDS = 0.2
+WAITING = "Deleting earlier states"
 
 
 class Remains(NamedTuple):
@@ -85,12 +86,12 @@ def forget(workspace: Folder, student: Iri) -> Remains:
     own = Folder(root, workspace.progress)
     own.generations.rebuilds, own.generations.kept = True, 1
     own.commit(lambda: "forget: one student", edit=edit)
-    held = _outwait_readers(own)
     try:
+        held = _outwait_readers(own)
         files = sweep(root, student)
-    except OSError as error:
+    except (OSError, WorkspaceError) as error:
         raise WorkspaceError(
-            f"They are out of the graph, but a file could not be cleared: {error}.\nMend that, and forget them again."
+            f"They are out of the graph, but not yet out of every file: {str(error).partition('. ')[0]}.\nForget them again."
         ) from error
     remains = Remains(servers, files, still_naming(own.reader().view, student))
     if held:
@@ -120,8 +121,8 @@ def _outwait_readers(workspace: Folder) -> list[Path]:
     """A server lets go within seconds, and a query at its time limit. Deleting under a reader could hang it."""
     deadline = time.monotonic() + READER_WAIT_SECONDS
     while (held := workspace.generations.leftovers()) and time.monotonic() < deadline:
-        workspace.progress("Waiting for readers of earlier states", 0, 1)
+        workspace.progress(WAITING, 0, 1)
         gc.collect()
         time.sleep(POLL_SECONDS)
-    workspace.progress("Waiting for readers of earlier states", 1, 1)
+    workspace.progress(WAITING, 1, 1)
     return held
