@@ -14,9 +14,9 @@ from ...store.draft import Draft
 from ...store.terms import BASE, PREFIXES, Iri, ct
 from ...store.view import View
 from ..derive.pipeline import Changes
-from ..loading import write_transcripts
 from ..merging import Revision
 from ..sources import stored_transcripts
+from ..writing_transcripts import write_transcripts
 from .graphs import graph_names, is_stewards, is_wording, students_in
 from .wording import register
 
