@@ -131,7 +131,7 @@ def compare(report: Report, where: str, servers: tuple[Server, Server], rounds: 
 
 def against_oxigraph(report: Report, workspace: Path, quads: Path) -> dict[str, Timing]:
     """Like with like: both from disk, as we serve a graph too large to copy; then both from memory, as we serve this one."""
-    ours = (COMMAND, "serve", "--workspace", workspace, "--port", "PORT")
+    ours = (COMMAND, "serve", "--workspace", workspace, "--port", "PORT", "--query-seconds", 600)
     options, store = ("--union-default-graph", "--bind", "127.0.0.1:PORT"), quads.with_name("oxigraph")
     for step in (["load", "--file", quads], ["optimize"]):
         subprocess.run([OXIGRAPH, *step, "--location", store], check=True, capture_output=True)

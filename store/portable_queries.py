@@ -11,15 +11,16 @@ from typing import NamedTuple, cast
 from pyoxigraph import QuerySolutions, Store
 
 from .named_queries import source
-from .terms import Value, term
+from .terms import PREFIXES, Value, term
 
 COMMENT = re.compile(r"^\s*#.*\n", re.MULTILINE)
 PROLOGUE = re.compile(r"(?:\s*PREFIX\s+\S+\s+<[^>]*>)*\s*")
+ESCAPED_NAME = re.compile(r"\b(\w+):([\w-]+(?:\\/[\w-]+)+)")
 SLOT = re.compile(r"VALUES \?(\w+) \{ UNDEF \}")
 CONSTRUCT = re.compile(r"CONSTRUCT (?:WHERE )?\{ (\S+) (\S+) (\S+) \}")
 TRIPLE = ("the_subject", "the_predicate", "the_object")
 COMPUTED = re.compile(r"\((.+?) AS \?(\w+)\)", re.DOTALL)
-CONDITION = re.compile(r"\((?:!|(?:NOT )?EXISTS|BOUND|[?\w()]+ [=!<>]=? )[^\n]*? AS \?(\w+)\)")
+CONDITION = re.compile(r"\((?:!|(?:NOT )?EXISTS|BOUND|(?:\?\w+|\w+\(\?\w+\)) [=!<>]=? )[^\n]*? AS \?(\w+)\)")
 MAY_BE_DOUBLE = re.compile(r"\?\w+$|(?:AVG|SUM|MIN|MAX)\(\?")
 AS_TEXT = "_as_text"
 Given = Mapping[str, Sequence[Value]]
@@ -101,7 +102,7 @@ def portable(name: str) -> Query:
 
 def parsed(text: str) -> Query:
     """A CONSTRUCT, whose template must be one triple, becomes a SELECT of that triple's terms."""
-    text = COMMENT.sub("", text)
+    text = ESCAPED_NAME.sub(lambda name: f"<{PREFIXES[name[1]]}{name[2]}>".replace("\\", ""), COMMENT.sub("", text))
     prologue = cast(re.Match[str], PROLOGUE.match(text))[0]
     start, end = text.index("WHERE", len(prologue)), text.rindex("}") + 1
     head = text[len(prologue) : start]

@@ -1,5 +1,6 @@
 """Reading a published copy on another server, through the same named queries."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
@@ -78,7 +79,10 @@ class RemoteView(View):
             yield [_text(row, variable) for variable in variables]
 
     def _uncapped(self, query: Query, given: Given) -> list[Binding]:
-        """Servers cut answers short without a word. One that is shorter than an earlier one has not met that cap."""
+        """Servers cut answers short without a word. One that is shorter than an earlier one has not met that cap.
+
+        Unsorted pages are far cheaper, and are right if no row comes twice.
+        """
 
         select = self._endpoint.select
 
@@ -91,8 +95,13 @@ class RemoteView(View):
         self._longest_answer = cap
         if (total := count()) <= cap:
             return rows
+        if not re.search("ORDER BY|LIMIT", query.modifiers):
+            for start in range(cap, total, cap):
+                rows += select(f"{query.whole(given)} LIMIT {cap} OFFSET {start}")
+            if len(rows) == _different(rows) == total:
+                return rows
         rows = [row for start in range(0, total, cap) for row in select(query.page(given, start, cap))]
-        different = len(set(map(repr, rows)))
+        different = _different(rows)
         if len(rows) != total or (different < total and different < count(distinct=True)):
             raise EndpointError(
                 f"{self._endpoint.address} gives {cap:,} rows at a time, and its pages do not add up to this answer's "
@@ -104,6 +113,10 @@ class RemoteView(View):
     def _rounds(self) -> bool:
         rows = self._endpoint.select(f"SELECT ?number WHERE {{ BIND ({term(MANY_DIGITS)} AS ?number) }}", CONTENTS)
         return float(rows[0]["number"]["value"]) != MANY_DIGITS
+
+
+def _different(rows: list[Binding]) -> int:
+    return len(set(map(repr, rows)))
 
 
 def _parts(query: Query, given: Given) -> list[Given]:

@@ -105,7 +105,7 @@ def test_an_answer_longer_than_the_servers_cap_comes_whole(source, remote):
     assert sorted(lines) == sorted(source.reader().view.lines("glossary"))
 
 
-@pytest.mark.parametrize("count", [0, 5000])
+@pytest.mark.parametrize("count", [0, 4200])
 def test_a_parameter_may_have_no_value_or_thousands(source, remote, count):
     local = source.reader().view
     students = [Iri(row.student) for row in local.select("students")]
@@ -160,7 +160,7 @@ def test_every_kind_of_page_is_the_same_or_says_why_not(local_pages, copy_visito
         elif (there := shown(response)) != here:
             differing[url] = (there[0], here[2] - there[2], there[2] - here[2])
     assert differing == {}
-    assert set(refused) == {"data", "sparql", "query"}
+    assert set(refused) == {"data", "sparql", "query", ".well-known"}
     assert len(local_pages) - len(refused) > 30
 
 

@@ -140,16 +140,22 @@ def test_a_graph_that_was_changed_on_the_server_is_sent_again(server, grown):
     assert Publisher(grown, server.url).publish().sent == ["scores"]
 
 
-def test_answers_are_whole_from_a_server_that_gives_few_rows_without_a_word(server, grown):
+@pytest.mark.parametrize("shifting", [False, True], ids=["steady", "unsorted pages repeat rows"])
+def test_answers_are_whole_from_a_server_that_gives_few_rows_without_a_word(server, grown, shifting):
     def cut(handler, body):
         status, headers, reply = handler.passed_on(body)
         document = json.loads(reply)
-        del document["results"]["bindings"][23:]
+        rows = document["results"]["bindings"]
+        del rows[23:]
+        if shifting and b"OFFSET" in body and b"ORDER" not in body:
+            rows[0] = rows[-1]
         return status, headers, json.dumps(document).encode()
 
+    local = grown.reader().view
     with gateway(server, cut) as capped:
-        assert opened(capped).select("backbone") == grown.reader().view.select("backbone")
-    assert len(grown.reader().view.select("backbone")) > 23
+        assert opened(capped).select("backbone") == local.select("backbone")
+        assert sorted(opened(capped).lines("catalogue")) == sorted(local.lines("catalogue"))
+    assert min(len(local.select("backbone")), len(local.lines("catalogue"))) > 23
 
 
 def test_a_copy_needs_the_same_login_as_a_workspace(server, tmp_path):
