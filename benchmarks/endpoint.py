@@ -25,7 +25,7 @@ from real_data import COMMAND, COURSES, POSTINGS, TRANSCRIPTS, Report, competrac
 
 OXIGRAPH = COMMAND.with_name("oxigraph")
 ROUNDS = 3
-TOO_LITTLE_FOR_A_COPY = 300
+TOO_LITTLE_FOR_A_COPY = 500
 HEADERS = {"Accept": "application/sparql-results+json", "Content-Type": "application/x-www-form-urlencoded"}
 
 
@@ -117,7 +117,8 @@ def compare(report: Report, where: str, servers: tuple[Server, Server], rounds: 
         for server, timings in zip(servers, taken):
             timings[name].append(server.ask(source(name)))
     our_cpu, their_cpu = (server.cpu_seconds() - start for server, start in zip(servers, before))
-    if differing := [name for name in questions() if len({None, *(each[name][0].rows for each in taken)}) != 2]:
+    failed = {name for side in taken for name, own in side.items() if any(each.body is None for each in own)}
+    if differing := failed or {name for name in questions() if taken[0][name][0].rows != taken[1][name][0].rows}:
         raise SystemExit(f"These failed, or their answers differ in length: {differing}")
     ours, theirs = ({name: median(each.seconds for each in own) for name, own in side.items()} for side in taken)
     report.figure(f"{where}: {len(ours)} worked questions, ours (s)", sum(ours.values()))
