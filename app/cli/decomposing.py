@@ -9,7 +9,7 @@ from ...workspace.api import Workspace
 from .asking import Asked, asks_models
 from .evaluating import evaluate
 from .matching import texts_of
-from .options import Command, format_option, in_language, in_workspace, lists
+from .options import Command, format_option, in_language, in_workspace, lists, top_option
 from .output import show
 from .signing import only_one, reviewer_option, signed, tell
 from .skills import skills
@@ -74,7 +74,7 @@ def decompose(
 @signed
 @click.option("--all", "everything", is_flag=True, help="List the decided parts too.")
 @format_option
-@click.option("--top", type=click.IntRange(min=0), metavar="N", help="Show the first N rows; 0 shows all.")
+@top_option
 @in_workspace
 def review(
     workspace: Workspace, items: tuple[str, ...], everything: bool, layout: str, top: int | None, **options: Any

@@ -38,6 +38,13 @@ def vote_words(review: Review, item: Item) -> list[tuple[str, str]]:
     return words
 
 
+def votes_and_decisions(review: Review, item: Item) -> tuple[str, str]:
+    return (
+        "; ".join(f"{model}: {said}" for model, said in vote_words(review, item)),
+        "; ".join(f"{each.reviewer}: {each.new}" for each in review.ruling(item).standing),
+    )
+
+
 def queue(review: Review, items: Iterable[Item]) -> Answer:
     rows = (
         (
@@ -50,8 +57,7 @@ def queue(review: Review, items: Iterable[Item]) -> Answer:
             item.tally.escalation,
             review.verdict(item).lower(),
             review.worded(item.subject).definition,
-            "; ".join(f"{model}: {said}" for model, said in vote_words(review, item)),
-            "; ".join(f"{each.reviewer}: {each.new}" for each in review.ruling(item).standing),
+            *votes_and_decisions(review, item),
         )
         for item in items
     )

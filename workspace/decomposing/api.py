@@ -168,9 +168,8 @@ class Decomposition:
     def _queue(self, splits: Sequence[Split]) -> list[str]:
         proposing = [split for split in splits if split.proposals()]
         if not proposing:
-            return ["These are the publisher's own links, so there is nothing to review."] * any(
-                each.parts for each in splits
-            )
+            are_listed = any(split.parts for split in splits)
+            return ["These links are published already, so there is nothing to review."] if are_listed else []
 
         def edit(reader: Reader, draft: Draft) -> tuple[None, Changes]:
             queue = Queue(draft)

@@ -1,13 +1,7 @@
-"""A broad demand opened into its parts, each with a student's mastery and the courses that teach it.
+"""A broad demand opened into its parts, each with a student's mastery and the courses that teach it."""
 
-Advisers see only parts that are published or accepted, so nothing here needs a taxonomy's index or a language model.
-"""
-
-from collections import defaultdict
 from typing import NamedTuple
 
-from ...curation.splitting import MOST
-from ...embeddings.glossary import Kind, Skill
 from ...embeddings.parts.wording import name_key
 from ...loaders.taxonomies.schemes import scheme_of
 from ...scoring.fit import TEACHES
@@ -19,31 +13,13 @@ from ..lookup import not_found
 from ..offers import Offers
 from ..reader import Reader, Target
 from ..standing import Standing, Study
-from ..taxonomies import reading
 from ..taxonomies.demand_table import demand_table
 from ..tracing import Trace
 from ..yardstick import Yardstick, target_demands
-from .decided import PartLink, stored_links
-from .parts import Part
-from .retrieving import listed
-from .sources import GLOSSARY, source_of
-from .wholes import Whole, find_whole, sources_for
+from .pieces import Piece, pieces_of
+from .wholes import find_whole
 
-FEWEST_PARTS = 2
 SHOWN_COURSES = 3
-
-
-class Piece(NamedTuple):
-    """`skill` is what its supports are found for. `source` says who made it a part."""
-
-    label: str
-    skill: Skill
-    source: str
-    scheme: str
-
-    @property
-    def is_entry(self) -> bool:
-        return self.skill.kind is not Kind.UNLISTED
 
 
 class Opened(NamedTuple):
@@ -55,20 +31,6 @@ class Opened(NamedTuple):
     groundwork: list[Study]
     offers: list[tuple[Course, str]]
     taught: bool
-
-
-def is_broad(reader: Reader, demand: Demand) -> bool:
-    """Cheap enough to ask of every row of a page."""
-    if not demand.is_skill:
-        return False
-    decided = _decided(reader, demand)
-    if any(link.accepted for link in decided):
-        return True
-    if demand.iri in reader.glossary.entries:
-        rejected = {link.part for link in decided}
-        return sum(part.iri not in rejected for part in _in_the_glossary(reader, demand)) >= FEWEST_PARTS
-    scheme = scheme_of(demand.iri)
-    return bool(scheme) and len(source_of(reader, scheme).hierarchy.children(demand.iri)) >= FEWEST_PARTS
 
 
 def open_up(reader: Reader, standing: Standing, demand: Demand, occupation: Iri | None, language: str) -> list[Opened]:
@@ -103,7 +65,7 @@ def _best_offers(offers: Offers, demand: int) -> list[tuple[Course, str]]:
 def _measured(
     reader: Reader, demand: Demand, occupation: Iri | None, language: str
 ) -> tuple[list[Piece], Yardstick | None]:
-    pieces = _pieces(reader, demand, occupation, language)
+    pieces = pieces_of(reader, demand, occupation, language)
     if not pieces:
         return [], None
     in_table = demand_table(reader, scheme_of(occupation)).column_of if occupation else {}
@@ -111,88 +73,6 @@ def _measured(
     skills = {each.skill.iri: each.skill for each in pieces if each.skill.iri not in in_table}
     iri = mint_for("target", demand.iri)
     return pieces, Yardstick(reader, Target(iri, "", demand.label, 0, False, iri), demands=demands, skills=skills)
-
-
-def _pieces(reader: Reader, demand: Demand, occupation: Iri | None, language: str) -> list[Piece]:
-    """Every accepted part, and then the published ones up to twelve in all."""
-    decided = _decided(reader, demand)
-    pieces = [
-        _piece(reader, link.part, link.label, link.description, f"accepted by {', '.join(link.reviewers)}", occupation)
-        for link in decided
-        if link.accepted
-    ]
-    room = max(MOST, len(pieces))
-    pieces += [_piece(reader, part.iri, part.label, "", "glossary", None) for part in _in_the_glossary(reader, demand)]
-    pieces += _in_a_taxonomy(reader, demand, occupation, language)
-    seen = {demand.iri, name_key(demand.label)}
-    seen |= {key for link in decided if not link.accepted for key in (link.part, name_key(link.label))}
-    kept = []
-    for piece in pieces:
-        if seen.isdisjoint(keys := (piece.skill.iri, name_key(piece.label))):
-            kept.append(piece)
-        seen.update(keys)
-    return kept[:room]
-
-
-def _piece(reader: Reader, iri: Iri, label: str, description: str, source: str, occupation: Iri | None) -> Piece:
-    """Beside postings, a part that the glossary has by name is that entry, whose supports are the surer."""
-    entry = reader.glossary.entries.get(iri) or (None if occupation else reader.glossary.find(label))
-    return Piece(label, entry or Skill(iri, label, Kind.UNLISTED, gloss=description), source, scheme_of(iri))
-
-
-def _in_the_glossary(reader: Reader, demand: Demand) -> list[Part]:
-    """The entries that are its topics, then its other children, with tools last."""
-    source, entries = source_of(reader, GLOSSARY), reader.glossary.entries
-    concept = source.concepts().get(demand.iri)
-    if concept is None:
-        return []
-    topics = {iri for _, iri in source.topics(demand.iri)}
-
-    def place(part: Part) -> tuple[bool, bool, bool]:
-        is_tool = part.concept in entries and entries[part.concept].kind is Kind.TOOL
-        return is_tool, not part.concept, part.concept not in topics
-
-    return sorted(listed(Whole(source, concept, demand.label, reading.ENGLISH), source.hierarchy), key=place)
-
-
-def _in_a_taxonomy(reader: Reader, demand: Demand, occupation: Iri | None, language: str) -> list[Piece]:
-    """The children of the demand, or of the concept of its name. Those that the occupation needs come first."""
-    scheme = scheme_of(demand.iri)
-    for source in [source_of(reader, scheme)] if scheme else sources_for(reader, None):
-        found = source.concepts().get(demand.iri) or source.find(demand.label, reading.ENGLISH)
-        if found and source.scheme != GLOSSARY:
-            needed = {each.iri for each in _occupations_demands(reader, occupation)}
-            parts = listed(
-                Whole(source, found, found.label, language if occupation else reading.ENGLISH), source.hierarchy
-            )
-            return [
-                _piece(
-                    reader, part.iri, part.label, source.concepts()[part.concept].description, source.label, occupation
-                )
-                for part in sorted(parts, key=lambda part: part.concept not in needed)
-            ]
-    return []
-
-
-def _occupations_demands(reader: Reader, occupation: Iri | None) -> list[Demand]:
-    from ..taxonomies.targets import occupation_demands
-
-    return occupation_demands(reader, occupation, reading.ENGLISH) if occupation else []
-
-
-def _decided(reader: Reader, demand: Demand) -> list[PartLink]:
-    """On the demand itself, or on a skill of its name: postings and taxonomies have their own IRIs for one skill."""
-    by_key = reader.once(_links_by_key)
-    return list(dict.fromkeys(link for key in (demand.iri, name_key(demand.label)) for link in by_key.get(key, ())))
-
-
-def _links_by_key(reader: Reader) -> dict[str, list[PartLink]]:
-    found: dict[str, list[PartLink]] = defaultdict(list)
-    for link in reader.once(stored_links):
-        entries = filter(None, map(reader.glossary.find, link.names))
-        for key in {link.whole, *map(name_key, link.names), *(entry.iri for entry in entries)}:
-            found[key].append(link)
-    return found
 
 
 def find_demand(reader: Reader, name: str, target: Target | None) -> tuple[Demand, Iri | None]:

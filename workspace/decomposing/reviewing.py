@@ -19,7 +19,7 @@ from ...store.view import View
 from ..answer import Answer
 from ..curating.decided import read_decisions
 from ..curating.recording import add_lines, record_decisions, record_review
-from ..curating.review_tables import vote_words
+from ..curating.review_tables import votes_and_decisions
 from ..lookup import not_found
 from ..reader import Reader
 from .decided import GRAPH, concept_of, part_triples, read_links
@@ -175,8 +175,7 @@ def table(reviews: Reviews, entries: Iterable[Entry]) -> Answer:
             review.part(item).alignment,
             review.state(item),
             review.part(item).proposed_by,
-            "; ".join(f"{model}: {said}" for model, said in vote_words(review, item)),
-            "; ".join(f"{each.reviewer}: {each.new}" for each in review.ruling(item).standing),
+            *votes_and_decisions(review, item),
             review.part(item).stands_for,
         )
         for review, item in entries

@@ -71,15 +71,14 @@ class Splitter:
         parts = [*accepted, *fresh][: count or MOST]
         if self._manner.radius:
             return Split(whole, parts, exchanges, _closed_notes(whole, parts))
-        if self._manner.method is Method.GRAPH or len(parts) < (count or FEWEST):
-            parts = self._from_the_graph(
-                whole, count or (None if self._manner.method is Method.GRAPH else FEWEST), parts
-            )
-        is_short = exchanges and any(not part.models for part in parts[len(accepted) :])
-        notes = [f'The models gave too few usable parts of "{whole.label}", so the graph made up the rest.'] * bool(
-            is_short
-        )
-        return Split(whole, parts, exchanges, [*_notes(whole, parts), *notes])
+        if self._manner.method is Method.GRAPH:
+            parts = self._from_the_graph(whole, count, parts)
+        elif len(parts) < (count or FEWEST):
+            parts = self._from_the_graph(whole, count or FEWEST, parts)
+        notes = _notes(whole, parts)
+        if exchanges and any(not part.models for part in parts[len(accepted) :]):
+            notes.append(f'The models gave too few usable parts of "{whole.label}", so the graph made up the rest.')
+        return Split(whole, parts, exchanges, notes)
 
     def _from_the_graph(self, whole: Whole, count: int | None, first: list[Part]) -> list[Part]:
         barred = {part.iri for part in _decided(self._reviews.get(whole.iri), "rejected")}
@@ -109,7 +108,7 @@ def _voted(exchanges: Sequence[Exchange], lists: Sequence[list[Part]]) -> list[P
 def _closed_notes(whole: Whole, parts: list[Part]) -> list[str]:
     if not whole.source.hierarchy.children(whole.iri):
         return [f'Nothing stands under "{whole.label}" in {whole.source.label}, so its closed world is empty.']
-    return [f'Fewer than {FEWEST} answers lie in the closed world of "{whole.label}".'] * (len(parts) < FEWEST)
+    return [f'Fewer than {FEWEST} answers lie in the closed world of "{whole.label}".'] if len(parts) < FEWEST else []
 
 
 def _notes(whole: Whole, parts: list[Part]) -> list[str]:

@@ -69,7 +69,8 @@ def find_whole(reader: Reader, text: str, scheme: str | None = None, language: s
     typed = one_line(text[: 2 * LONGEST_SKILL])
     if len(typed) > LONGEST_SKILL or not name_key(typed):
         raise InputError(
-            f"Name one skill, in at most {LONGEST_SKILL} characters. For the skills in a longer text, use `skills link`."
+            f'"{typed[:40]}" cannot be split. Name one skill, in at most {LONGEST_SKILL} characters.\n'
+            "For the skills in a longer text, use `skills link`."
         )
     sources = sources_for(reader, scheme or scheme_of(typed) or (GLOSSARY if typed in reader.glossary.entries else ""))
     language = language and language[:2].lower()

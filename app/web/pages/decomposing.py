@@ -12,6 +12,7 @@ from ....workspace.curating.review_tables import vote_words
 from ....workspace.decomposing import opening, reviewing
 from ....workspace.decomposing.api import Decomposition
 from ....workspace.decomposing.parts import Status
+from ....workspace.decomposing.pieces import is_broad
 from ....workspace.decomposing.sources import GLOSSARY, source_of
 from ....workspace.decomposing.wholes import LONGEST_SKILL, is_free_text, sources_for
 from ....workspace.demands import Demand
@@ -40,15 +41,13 @@ def _only_curators_decide() -> None:
 @pages.app_template_global()
 def parts_url(person: subjects.Person, target: Target, demand: Demand) -> str:
     """Nothing for a demand that does not open."""
-    return person.url("parts", target.iri, skill=demand.iri) if opening.is_broad(desk().reader, demand) else ""
+    return person.url("parts", target.iri, skill=demand.iri) if is_broad(desk().reader, demand) else ""
 
 
 @pages.app_template_global()
 def broad_demands(trace: Trace, shown: list[Demand]) -> list[DemandLine]:
     """The heaviest that open, of those that the page does not list yet."""
-    lines = (
-        line for line in trace.demands if line.demand not in shown and opening.is_broad(desk().reader, line.demand)
-    )
+    lines = (line for line in trace.demands if line.demand not in shown and is_broad(desk().reader, line.demand))
     return list(islice(lines, SHOWN_BROAD))
 
 

@@ -1,0 +1,124 @@
+"""The parts of a demand that advisers see: only those that are published or accepted, so that no index or model is needed."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from ...curation.splitting import MOST
+from ...embeddings.glossary import Kind, Skill
+from ...embeddings.parts.wording import name_key
+from ...loaders.taxonomies.schemes import scheme_of
+from ...store.terms import Iri
+from ..demands import Demand
+from ..reader import Reader
+from ..taxonomies import reading
+from ..taxonomies.reading import ENGLISH
+from ..taxonomies.targets import occupation_demands
+from .decided import PartLink, stored_links
+from .parts import Part
+from .retrieving import listed
+from .sources import GLOSSARY, source_of
+from .wholes import Whole
+
+FEWEST_PARTS = 2
+
+
+class Piece(NamedTuple):
+    """`skill` is what its supports are found for. `source` says who made it a part."""
+
+    label: str
+    skill: Skill
+    source: str
+    scheme: str
+
+    @property
+    def is_entry(self) -> bool:
+        return self.skill.kind is not Kind.UNLISTED
+
+
+def is_broad(reader: Reader, demand: Demand) -> bool:
+    """Cheap enough to ask of every row of a page."""
+    if not demand.is_skill:
+        return False
+    decided = _decided(reader, demand)
+    if any(link.accepted for link in decided):
+        return True
+    if demand.iri in reader.glossary.entries:
+        rejected = {link.part for link in decided}
+        return sum(part.iri not in rejected for part in _in_the_glossary(reader, demand)) >= FEWEST_PARTS
+    scheme = scheme_of(demand.iri)
+    return bool(scheme) and len(source_of(reader, scheme).hierarchy.children(demand.iri)) >= FEWEST_PARTS
+
+
+def pieces_of(reader: Reader, demand: Demand, occupation: Iri | None, language: str) -> list[Piece]:
+    """Every accepted part, and then the published ones up to twelve in all."""
+    decided = _decided(reader, demand)
+    pieces = [
+        _piece(reader, link.part, link.label, link.description, f"accepted by {', '.join(link.reviewers)}", occupation)
+        for link in decided
+        if link.accepted
+    ]
+    room = max(MOST, len(pieces))
+    pieces += [_piece(reader, part.iri, part.label, "", "glossary", None) for part in _in_the_glossary(reader, demand)]
+    pieces += _in_a_taxonomy(reader, demand, occupation, language) if len(pieces) < room else []
+    seen = {demand.iri, name_key(demand.label)}
+    seen |= {key for link in decided if not link.accepted for key in (link.part, name_key(link.label))}
+    kept = []
+    for piece in pieces:
+        if seen.isdisjoint(keys := (piece.skill.iri, name_key(piece.label))):
+            kept.append(piece)
+        seen.update(keys)
+    return kept[:room]
+
+
+def _piece(reader: Reader, iri: Iri, label: str, description: str, source: str, occupation: Iri | None) -> Piece:
+    """Beside postings, a part that the glossary has by name is that entry, whose supports are the surer."""
+    entry = reader.glossary.entries.get(iri) or (None if occupation else reader.glossary.find(label))
+    return Piece(label, entry or Skill(iri, label, Kind.UNLISTED, gloss=description), source, scheme_of(iri))
+
+
+def _in_the_glossary(reader: Reader, demand: Demand) -> list[Part]:
+    """The entries that are its topics, then its other children, with tools last."""
+    source, entries = source_of(reader, GLOSSARY), reader.glossary.entries
+    concept = source.concepts().get(demand.iri)
+    if concept is None:
+        return []
+    topics = {iri for _, iri in source.topics(demand.iri)}
+
+    def place(part: Part) -> tuple[bool, bool, bool]:
+        is_tool = part.concept in entries and entries[part.concept].kind is Kind.TOOL
+        return is_tool, not part.concept, part.concept not in topics
+
+    return sorted(listed(Whole(source, concept, demand.label, ENGLISH), source.hierarchy), key=place)
+
+
+def _in_a_taxonomy(reader: Reader, demand: Demand, occupation: Iri | None, language: str) -> list[Piece]:
+    """The children of the demand, or of ESCO's concept of its name. Those that the occupation needs come first."""
+    scheme = scheme_of(demand.iri) or "esco"
+    if scheme not in reading.schemes(reader):
+        return []
+    source = source_of(reader, scheme)
+    known = source.concepts()
+    found = known.get(demand.iri) or source.find(demand.label, ENGLISH)
+    if found is None:
+        return []
+    needed = {each.iri for each in occupation_demands(reader, occupation, ENGLISH)} if occupation else set()
+    parts = listed(Whole(source, found, found.label, language if occupation else ENGLISH), source.hierarchy)
+    return [
+        _piece(reader, part.iri, part.label, known[part.concept].description, source.label, occupation)
+        for part in sorted(parts, key=lambda part: part.concept not in needed)
+    ]
+
+
+def _decided(reader: Reader, demand: Demand) -> list[PartLink]:
+    """On the demand itself, or on a skill of its name: postings and taxonomies have their own IRIs for one skill."""
+    by_key = reader.once(_links_by_key)
+    return list(dict.fromkeys(link for key in (demand.iri, name_key(demand.label)) for link in by_key.get(key, ())))
+
+
+def _links_by_key(reader: Reader) -> dict[str, list[PartLink]]:
+    found: dict[str, list[PartLink]] = defaultdict(list)
+    for link in reader.once(stored_links):
+        entries = filter(None, map(reader.glossary.find, link.names))
+        for key in {link.whole, *map(name_key, link.names), *(entry.iri for entry in entries)}:
+            found[key].append(link)
+    return found
