@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from pyoxigraph import NamedNode, RdfFormat, Store
@@ -10,11 +11,13 @@ from pyoxigraph import NamedNode, RdfFormat, Store
 from .foresight import Foresight
 from .named_queries import source
 from .shapes import only_refigured
+from .spool import Spool
 from .terms import Iri, graph_iri, states_type, subject_of
 from .view import Record, View
 
 BULK_FROM = 5000
 WHOLE_UP_TO = 600_000
+COMPACT_FROM = 3_000_000
 T = TypeVar("T")
 
 
@@ -25,7 +28,15 @@ class Draft(View):
     small, which spares validation from reading them back.
     """
 
-    def __init__(self, store: Store, generation: str, starts_empty: bool, foresight: Foresight | None = None) -> None:
+    def __init__(
+        self,
+        store: Store,
+        generation: str,
+        starts_empty: bool,
+        foresight: Foresight | None = None,
+        folder: Path | None = None,
+    ) -> None:
+        """`folder` takes the spools of a store on disk."""
         super().__init__(store, generation)
         self._foreseen = foresight.answers if foresight else {}
         self.touched: dict[str, set[Iri]] = defaultdict(set)
@@ -33,7 +44,9 @@ class Draft(View):
         self.whole: dict[str, list[str]] | None = defaultdict(list) if starts_empty else None
         self._added = 0
         self._writer = ThreadPoolExecutor(1)
-        self._writing: dict[str, Future[None]] = {}
+        self._writing: dict[str, list[Future[None]]] = {}
+        self._folder = folder
+        self._spools: dict[str, Spool] = {}
         self._reader = ThreadPoolExecutor(1)
         self._read_ahead: dict[tuple[str, str], Future[Any]] = {}
 
@@ -58,36 +71,41 @@ class Draft(View):
         """Turn the `old` lines of a graph into the `new`; return the subjects that differ."""
         before, after = set(old), set(new)
         removed, added = before - after, after - before
-        if not self._write(graph, removed, added):
+        if not removed and not added:
             return set()
+        self.settle(graph)
+        self._write(graph, removed, added)
+        self.start_loading(graph)
         subjects = set(map(Iri, {line[1 : line.index(">")] for lines in (added, removed) for line in lines}))
         self.touched[graph] |= subjects - only_refigured(removed, added)
         return subjects
 
-    def change_inspected(self, graph: str, old: Collection[str], new: Collection[str]) -> None:
-        """As `change`, for subjects that the caller validates before the commit ends."""
+    def change_batch(self, graph: str, old: Collection[str], new: Collection[str]) -> None:
+        """As `change`, for one of many batches, of subjects that no other has and that the caller validates."""
         removed, added = (set(old).difference(new), set(new).difference(old)) if old else ((), new)
-        if self._write(graph, removed, added):
+        if removed or added:
+            self._write(graph, removed, added)
             self.touched.setdefault(graph, set())
 
-    def _write(self, graph: str, removed: Collection[str], added: Collection[str]) -> bool:
-        if not removed and not added:
-            return False
-        document = "\n".join(added)
-        self.settle(graph)
+    def start_loading(self, graph: str) -> None:
+        """Load what a graph's spool holds, beside the caller."""
+        if spool := self._spools.pop(graph, None):
+            self._writing.setdefault(graph, []).append(self._writer.submit(spool.load_into, self.store))
+
+    def _write(self, graph: str, removed: Collection[str], added: Collection[str]) -> None:
         self._read_ahead = {key: ahead for key, ahead in self._read_ahead.items() if key[0] != graph}
-        name = NamedNode(graph_iri(graph))
+        name, document = NamedNode(graph_iri(graph)), "\n".join(added)
         if removed:
             deletion = source("internal/delete").replace("<urn:graph>", str(name))
             self.store.update(deletion.replace("# triples", "\n".join(removed)))
-        if len(added) >= BULK_FROM:
-            self._writing[graph] = self._writer.submit(
-                self.store.bulk_load, document, RdfFormat.N_TRIPLES, to_graph=name, lenient=True
-            )
+        if self._folder and len(added) >= BULK_FROM:
+            spool = self._spools.setdefault(graph, Spool(self._folder, name))
+            spool.add(document)
+            if spool.is_full:
+                self.start_loading(graph)
         else:
             self.store.load(document, RdfFormat.N_TRIPLES, to_graph=name)
         self._remember(removed, added)
-        return True
 
     def replace(self, graph: str, new: Iterable[str]) -> set[Iri]:
         return self.change(graph, self.lines(graph), new)
@@ -98,9 +116,17 @@ class Draft(View):
 
     def settle(self, graph: str | None = None) -> None:
         """Wait until one graph, or all, holds what was written to it."""
-        for name, pending in list(self._writing.items()):
-            if graph in (None, name):
+        for name in [graph] if graph else list(self._spools):
+            self.start_loading(name)
+        for name in [graph] if graph else list(self._writing):
+            for pending in self._writing.get(name, ()):
                 pending.result()
+
+    def compact(self) -> None:
+        """After a large write, which leaves many files for every read to search."""
+        if self._added >= COMPACT_FROM:
+            self.settle()
+            self.store.optimize()
 
     def close(self) -> None:
         self._reader.shutdown(cancel_futures=True)

@@ -110,7 +110,7 @@ class Generations:
         if base:
             _clone(self._folder / base / "store", folder / "store")
         foresight = self.foresight if self.foresight and self.foresight.generation == base else None
-        draft = Draft(Store(str(folder / "store")), folder.name, not base, foresight)
+        draft = Draft(Store(str(folder / "store")), folder.name, not base, foresight, folder)
         try:
             yield draft
             draft.settle()

@@ -64,6 +64,7 @@ def commit(
             return None
         _record(draft, reader, summary(), files)
         require_conformance(draft, progress)
+        draft.compact()
         return draft.generation
 
 

@@ -15,10 +15,11 @@ def write_transcripts(draft: Draft, revision: Revision[Transcript]) -> set[Iri]:
     for start in range(0, len(students), STUDENTS_PER_WRITE):
         batch = students[start : start + STUDENTS_PER_WRITE]
         old, new = _differing(revision.old, revision.new, batch), _differing(revision.new, revision.old, batch)
-        draft.change_inspected("transcripts", old, new)
+        draft.change_batch("transcripts", old, new)
         if old:
             gone = {subject_of(line) for line in set(old).difference(new) if states_type(line)}
-            draft.change_inspected("standing", draft.lines("standing", gone), [])
+            draft.change_batch("standing", draft.lines("standing", gone), [])
+    draft.start_loading("transcripts")
     before, after = _shared(revision.old), _shared(revision.new)
     fresh = after.keys() - before.keys()
     fresh -= draft.records("listings", fresh).keys()

@@ -25,8 +25,8 @@ def keep_schemes(draft: Draft, schemes: Collection[str]) -> None:
     draft.change(GRAPH, draft.lines(GRAPH, [NODE]), describe(NODE, keepsCareers=map(scheme_iri, schemes)))
 
 
-def stored_career_lines(draft: Draft, students: list[Iri]) -> list[str]:
-    return lines_of(draft.construct("internal/career_lines", GRAPH, student=students))
+def stored_career_lines(view: View, students: list[Iri]) -> list[str]:
+    return lines_of(view.construct("internal/career_lines", GRAPH, student=students))
 
 
 def career_block(reader: Reader, standings: list[Standing]) -> Block:

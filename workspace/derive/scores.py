@@ -11,7 +11,7 @@ from ...store.block_validation import Inspection
 from ...store.blocks import Block, lines_in
 from ...store.draft import Draft
 from ...store.terms import Iri
-from ...store.view import lines_of
+from ...store.view import View, lines_of
 from ..reader import Reader
 from ..roll import Roll
 from ..roster import Entry, add_entries
@@ -43,7 +43,8 @@ def derive_scores(
         return
     yardsticks = [Yardstick(reader, target) for target in reader.followed]
     draft.settle()
-    inspection = Inspection(draft.without_waiting())
+    settled = draft.without_waiting()
+    inspection = Inspection(settled)
     scored: list[Entry] = []
     for start in range(0, len(students), STUDENTS_PER_BATCH):
         reader.progress("Scoring students", start, len(students))
@@ -51,9 +52,11 @@ def derive_scores(
         if first and not start:
             old, transcripts = first.lines, list(first.transcripts.result().values())
         else:
-            old = draft.beside(_stored_lines, batch)
+            old = draft.beside(lambda _, students: _stored_lines(settled, students), batch)
             transcripts = [at_hand[student] for student in batch if student in at_hand]
-            transcripts += stored_transcripts(draft, [student for student in batch if student not in at_hand]).values()
+            transcripts += stored_transcripts(
+                settled, [student for student in batch if student not in at_hand]
+            ).values()
         found = standings(reader, transcripts)
         entries = [Entry.of(reader, standing) for standing in found]
         new = {
@@ -64,17 +67,17 @@ def derive_scores(
         inspection.require([*_with_records(found, *new["standing"]), *new["scores"], *new[careers.GRAPH]])
         lines = {graph: lines_in(blocks) for graph, blocks in new.items()}
         for graph, stored in old.result().items():
-            draft.change_inspected(graph, stored, lines[graph])
+            draft.change_batch(graph, stored, lines[graph])
         scored += entries
     add_entries(reader, scored)
     reader.progress("Scoring students", len(students), len(students))
 
 
-def _stored_lines(draft: Draft, students: list[Iri]) -> dict[str, list[str]]:
+def _stored_lines(view: View, students: list[Iri]) -> dict[str, list[str]]:
     return {
-        "standing": lines_of(draft.construct("internal/standing_lines", student=students)),
-        "scores": lines_of(draft.construct("internal/score_lines", "scores", student=students)),
-        careers.GRAPH: careers.stored_career_lines(draft, students),
+        "standing": lines_of(view.construct("internal/standing_lines", student=students)),
+        "scores": lines_of(view.construct("internal/score_lines", "scores", student=students)),
+        careers.GRAPH: careers.stored_career_lines(view, students),
     }
 
 
