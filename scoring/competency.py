@@ -43,7 +43,7 @@ def competencies(student: Indices, students: int, points: Floats, credits: Float
     weight = credits * relevance
     tacs, weights, volume = (np.bincount(student, terms, students) for terms in (points * weight, weight, credits))
     weights_or_nan, volume = np.where(weights > 0, weights, np.nan), np.where(volume > 0, volume, np.nan)
-    return np.array([tacs, tacs / weights_or_nan, weights / volume, tacs / volume])
+    return np.array([tacs, tacs / weights_or_nan, weights / volume, tacs / volume], dtype=float)
 
 
 def competency(points: Floats, credits: Floats, relevance: Floats) -> Competency:
