@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, TypeVar
 if TYPE_CHECKING:
     from .dask_cluster import DaskCluster
 
-Job, Result = TypeVar("Job"), TypeVar("Result")
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 _cluster: ContextVar["DaskCluster | None"] = ContextVar("cluster", default=None)
 
 

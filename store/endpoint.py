@@ -84,7 +84,7 @@ def most_telling(refusals: list[RefusedError]) -> RefusedError:
 
 
 class _NoRedirects(http.HTTPRedirectHandler):
-    def redirect_request(self, *arguments: Any) -> None:
+    def redirect_request(self, *arguments: Any, **options: Any) -> None:
         return None
 
 

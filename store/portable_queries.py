@@ -68,7 +68,7 @@ class Query(NamedTuple):
     def whole(self, given: Given) -> str:
         return self.prologue + self.head + self.dataset + self._body(given)
 
-    def count(self, given: Given, distinct: bool = False) -> str:
+    def counting(self, given: Given, distinct: bool = False) -> str:
         counted = (
             self._replace(head=re.sub("^SELECT (DISTINCT )?", "SELECT DISTINCT ", self.head)) if distinct else self
         )

@@ -87,7 +87,7 @@ class RemoteView(View):
         select = self._endpoint.select
 
         def count(distinct: bool = False) -> int:
-            return int(select(query.count(given, distinct))[0]["rows"]["value"])
+            return int(select(query.counting(given, distinct))[0]["rows"]["value"])
 
         rows = select(query.whole(given))
         if (cap := len(rows)) < self._longest_answer:
