@@ -36,6 +36,7 @@ class Model(NamedTuple):
     number: int
     method: str
     encoder: str
+    vector_file: str
     sha256: str
     ontology: bool
     kept_share: float
@@ -44,6 +45,11 @@ class Model(NamedTuple):
 
 def folder_of(reader: Reader, name: str) -> Path:
     return reader.root / "models" / "roles" / name
+
+
+def vector_file(reader: Reader) -> str:
+    """Its name changes with the encoder, and with the files of one that is a folder."""
+    return f"vectors/{reader.vectors.file.name}"
 
 
 def models(reader: Reader) -> list[Model]:
@@ -61,6 +67,7 @@ def models(reader: Reader) -> list[Model]:
             int(record.one("number")),
             record.one("roleMethod"),
             record.one("encoder"),
+            record.one("vectorFile"),
             record.one("sha256"),
             record.one("withOntology") == "true",
             float(record.one("keptShare")),
@@ -109,8 +116,8 @@ def save(folder: Path, contents: list[bytes]) -> None:
 
 def opened(reader: Reader, name: str) -> tuple[Classifier, Familiarity]:
     model = next(model for model in reader.once(models) if model.name == name)
-    if model.encoder != reader.settings.encoder:
-        raise EncoderError(f'The role model {name} was trained on another encoder, "{model.encoder}".\n{AGAIN}')
+    if model.vector_file != vector_file(reader):
+        raise EncoderError(f'The encoder has changed since {name} was trained on "{model.encoder}".\n{AGAIN}')
     require_packages(model.method)
     folder = folder_of(reader, name)
     try:

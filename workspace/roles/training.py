@@ -14,7 +14,7 @@ from ..answer import Answer
 from ..derive.pipeline import Changes
 from ..folder import Folder
 from ..reader import Reader
-from .models import GRAPH, UNTRAINED, find_model, folder_of, models, pack, save, sha256_of
+from .models import GRAPH, UNTRAINED, find_model, folder_of, models, pack, save, sha256_of, vector_file
 from .resolving import doubts
 from .syllabus import Syllabus, require_method
 
@@ -76,6 +76,7 @@ def train(
             modelFolder=folder.relative_to(reader.root).as_posix(),
             sha256=sha256,
             encoder=reader.settings.encoder,
+            vectorFile=vector_file(reader),
             roleMethod=method,
             trainedOn=examples.file,
             trainingFileSha256=examples.sha256,
