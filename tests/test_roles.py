@@ -51,7 +51,7 @@ def test_untrained_every_occupation_is_ranked_with_what_matched(untrained):
 def test_occo_lends_its_skills_to_onet_and_no_occupation_is_listed_twice(untrained):
     rows = untrained.roles.predict("writing care plans", scheme="all", top=0)
     (nurse,) = [row for row in rows if row["code"] == NURSE]
-    assert "writing" in nurse["skills"].split("; ")
+    assert nurse["skills"].split("; ").count("writing") == 1
     assert {"midwife", "Statisticians"} <= {row["role"] for row in rows}
     assert untrained.roles.predict("Tune SQL queries", scheme="esco")[0]["role"] == "database engineer"
 

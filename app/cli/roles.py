@@ -13,7 +13,7 @@ from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from .evaluating import evaluate
 from .matching import matches
-from .options import Command, format_option, in_workspace
+from .options import Command, format_option, in_workspace, top_option
 from .output import show, table
 
 OF_A_COMPARISON = ("methods", "glove", "roles", "seeds", "trials", "epochs", "width")
@@ -104,7 +104,7 @@ def train(workspace: Workspace, file: str, layout: str, **options: Any) -> None:
 @predictor_options
 @click.option("--outside", metavar="FILE", help="Texts, one per line, on which a model should abstain.")
 @format_option
-@click.option("--top", type=click.IntRange(min=0), metavar="N", help="Show the first N rows; 0 shows all.")
+@top_option
 @in_workspace
 def evaluate_roles(
     workspace: Workspace, gold: str, training: str | None, layout: str, top: int | None, **options: Any

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..titles.occupations import Arrays
 from ..titles.wording import Terms
 from ..vectors import Matrix
-from .lessons import Arrays, Lessons
+from .lessons import Lessons
 from .phrasing import fit_phrasing, sparse_as_arrays, sparse_in, terms_as_arrays, terms_of, weights_in
 
 NEIGHBOURS, EXAMPLES_PER_NEIGHBOUR = 10, 10

@@ -7,7 +7,6 @@ import numpy as np
 
 from ..vectors import Matrix
 
-Arrays = dict[str, np.ndarray]
 TEMPERATURES = np.geomspace(0.02, 20, 121)
 
 

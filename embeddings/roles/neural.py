@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import torch  # pyright: ignore[reportMissingImports]
 
+from ..titles.occupations import Arrays
 from ..vectors import Matrix
 from .cleaning import Word, cleaned
-from .lessons import Arrays, softmax
+from .lessons import softmax
 from .networks import Document, Shape, build, co_occurrence
 from .recipe import GRAPH
 

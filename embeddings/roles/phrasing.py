@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..titles.occupations import Arrays
 from ..titles.wording import Terms
-from .lessons import Arrays
 
 TOKEN = re.compile(r"\w{1,40}|[^\w\s]")
 PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +10,7 @@ from scipy.sparse import csr_array
 
 from ..linking.wording import FUNCTION_WORDS
 from ..titles.cleaning import clean_title
-from ..titles.occupations import Floats, unit32
-from .lessons import Arrays
+from ..titles.occupations import Arrays, Encode, Floats, unit32
 from .phrasing import sparse_as_arrays
 
 LAYOUT_VERSION = "1"
@@ -21,7 +20,6 @@ NAMES_SHARE, DESCRIPTION_SHARE, SKILLS_SHARE, TASKS_SHARE = 1.5, 1.5, 0.5, 4.0
 SENTENCE_END = re.compile(r"(?<=[.;])\s+")
 SUFFIX = re.compile(r"(?<=\w{3})(?:at(?:ions?|ors?|ing|e[ds]?)|(?:ment|ing|ion|er|or|ist|ian)s?|ies|e[ds]?|al|s|y)$")
 ROOT_LETTERS = 7
-Encode = Callable[[Sequence[str], str], Floats]
 
 
 class Need(NamedTuple):

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..titles.occupations import Floats, unit32
+from ..titles.occupations import Arrays, Floats, unit32
 from ..titles.wording import Terms
 from ..vectors import Matrix
-from .lessons import Arrays, softmax
+from .lessons import softmax
 from .phrasing import sparse_in
 from .profiles import ABILITY, KINDS, SKILL, TASK, roots
 
@@ -72,8 +72,11 @@ class Ranker:
         """The occupation's closest needs of each kind, if they are close at all."""
         own = self._needed.indices[self._needed.indptr[occupation] : self._needed.indptr[occupation + 1]]
         own = own[ranking.cosines[own] >= min(MATCHED_FROM.values())]
-        near = [Match(*self._needs[n], float(ranking.cosines[n])) for n in own[np.argsort(-ranking.cosines[own])]]
-        close = [match for match in near if match.cosine >= MATCHED_FROM[match.kind]]
+        near = [Match(*self._needs[int(n)], float(ranking.cosines[n])) for n in own[np.argsort(-ranking.cosines[own])]]
+        named: dict[str, Match] = {}  # O*NET has a skill and a knowledge domain called "Mathematics".
+        close = [
+            one for one in near if one.cosine >= MATCHED_FROM[one.kind] and named.setdefault(one.label, one) is one
+        ]
         return [match for kind in KINDS for match in [one for one in close if one.kind == kind][:MATCHES_PER_KIND]]
 
     def _closest(self, cosines: Floats) -> Floats:

@@ -4,7 +4,6 @@ import hashlib
 import io
 import json
 import re
-import uuid
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -12,11 +11,13 @@ from zipfile import BadZipFile
 import numpy as np
 
 from ...embeddings.roles.familiarity import Familiarity
-from ...embeddings.roles.lessons import Arrays, Classifier
+from ...embeddings.roles.lessons import Classifier
 from ...embeddings.roles.linear import Linear
 from ...embeddings.roles.recipe import LINEAR
+from ...embeddings.titles.occupations import Arrays
 from ...errors import EncoderError, NotFoundError, WorkspaceError
 from ...store.terms import Iri
+from ...store.whole_files import replacing
 from ..reader import Reader
 from .resolving import Role
 from .syllabus import require_packages
@@ -108,8 +109,8 @@ def save(folder: Path, contents: list[bytes]) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for name, content in zip(FILES, contents):
-            (pending := folder / f"{name}.{uuid.uuid4().hex}").write_bytes(content)
-            pending.replace(folder / name)
+            with replacing(folder / name) as file:
+                file.write(content)
     except OSError as error:
         raise WorkspaceError(f"{folder} could not be written: {error}. No model was added.") from error
 

@@ -9,7 +9,7 @@ from ...embeddings.titles.cleaning import rules_digest
 from ...errors import NotFoundError
 from ...loaders.taxonomies.schemes import SCHEMES
 from ...store.terms import Iri, ct
-from ..arrays import cached_arrays, kept_arrays
+from ..arrays import Arrays, cached_arrays, kept_arrays
 from ..reader import Reader
 from ..taxonomies.reading import concepts, needs, occupations, schemes, skills, values, version
 from ..titles.indexes import choose_scheme, usable_schemes
@@ -42,7 +42,7 @@ def choose_schemes(reader: Reader, scheme: str | None) -> Schemes:
 def ranker_of(reader: Reader, chosen: Schemes) -> Ranker:
     if chosen not in (opened := reader.once(_opened)):
 
-        def build() -> dict:
+        def build() -> Arrays:
             return lay_out(list(_profiles(reader, chosen)), reader.public_vectors.compact)
 
         opened[chosen] = Ranker(cached_arrays(reader, *_place(reader, chosen), build))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...embeddings.onnx_encoder import OnnxEncoder
-from ...embeddings.roles.lessons import Arrays, Classifier
+from ...embeddings.roles.lessons import Classifier
 from ...embeddings.roles.recipe import LINEAR
+from ...embeddings.titles.occupations import Arrays
 from ...embeddings.vectors import DEFAULT_ENCODER, Matrix
 from ..arrays import cached_arrays
 from ..reader import Reader
