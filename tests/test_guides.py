@@ -81,18 +81,14 @@ def test_the_data_stewards_guide(example_folder, tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_every_command_shown_has_those_options_and_arguments(page):
+def test_every_command_shown_has_those_options_and_arguments(page, monkeypatch):
+    for named_file in (click.Path, click.File):
+        monkeypatch.setattr(named_file, "convert", lambda _, value, *context: value)
     for shown in commands("".join(blocks(page, "(?:sh|text|ini)"))):
         command, words = main, list(shown)
         while isinstance(command, click.Group):
             command = command.commands[words.pop(0)]
-        values, spare, _ = command.make_parser(click.Context(command)).parse_args(list(words))
-        missing = [
-            each.name
-            for each in command.params
-            if each.required and not isinstance(values.get(each.name), str | list | tuple)
-        ]
-        assert (spare, missing) == ([], []), shown
+        command.make_context(shlex.join(shown), list(words))
         if shown[0] == "query" and words and re.fullmatch(r"\w+", words[0]):
             assert words[0] in questions()
 
