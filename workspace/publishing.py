@@ -17,9 +17,10 @@ from ..store.graph_writers import GraphStore, Updates, Writer, likely_writers
 from ..store.publication import CONTENTS, Content
 from ..store.terms import PREFIXES, graph_iri
 from .folder import Folder
+from .keeping import forgotten
 from .published import published_servers, record_servers
 
-KEPT_HERE = (graph_iri("forgotten"), CONTENTS)
+KEPT_HERE = (graph_iri(forgotten.GRAPH), CONTENTS)
 
 
 class Published(NamedTuple):
@@ -48,8 +49,8 @@ class Publisher:
             self._writers = [(Updates if update else GraphStore)(signed_in, service)]
 
     def publish(self, replace: bool = False) -> Published:
+        view = self._folder.reader().view
         with self._alone():
-            view = self._folder.reader().view
             there = self._own_graphs(replace)
             wanted = self._contents(view.store)
             before = publication.read_publication(self._endpoint)

@@ -20,14 +20,12 @@ def publish(
 
     It signs in with $COMPETRACE_ENDPOINT_USER and $COMPETRACE_ENDPOINT_PASSWORD, or $COMPETRACE_ENDPOINT_TOKEN.
     """
-    from ...workspace.publishing import Publisher
-
+    publisher = workspace.publisher(url, update=update, graph_store=graph_store)
     if withdraw:
-        done = Publisher(workspace, url, update, graph_store).withdraw(replace)
+        done = publisher.withdraw(replace)
         click.echo(f"{done.address} holds no copy now. Graphs dropped: {len(done.dropped)}.")
         return
-    workspace.reader()
-    done = Publisher(workspace, url, update, graph_store).publish(replace)
+    done = publisher.publish(replace)
     changes = f"Graphs sent: {len(done.sent)}, dropped: {len(done.dropped)}."
     click.echo(
         f"{done.address} holds all {done.triples:,} triples, in {done.graphs} graphs. "

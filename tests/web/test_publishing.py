@@ -16,7 +16,6 @@ from competrace.store.publication import read_publication
 from competrace.store.remote_view import RemoteView
 from competrace.workspace.accounts import Accounts
 from competrace.workspace.published import published_servers
-from competrace.workspace.publishing import Publisher
 from small_college import TRANSCRIPT_HEADER, files
 from sparql_servers import free_ports, gateway
 from visiting import visiting
@@ -67,6 +66,19 @@ def test_any_of_a_servers_usual_addresses_will_do_and_undo_keeps_the_record(serv
     run(grown, "publish", f"http://{server.host}{path}")
     assert students(server) == ["S1", "S2", "S3"]
     assert published_servers(grown.folder) == [f"http://{server.host}{path}"]
+
+
+def test_forget_names_the_server_and_publishing_again_removes_the_student_there(server, grown):
+    def traces():
+        return server.select('SELECT * { GRAPH ?g { ?s ?p ?o } FILTER (CONTAINS(STR(?s), "/S4") || ?o = "S4") }')
+
+    assert traces()
+    assert f"competrace publish {server.url}" in run(grown, "forget", "S4", "--yes").output
+    assert "transcripts" in grown.publisher(server.url).publish().sent
+    assert (traces(), students(server)) == ([], ["S1", "S2", "S3"])
+    assert grown.reader().view.lines("forgotten") and not server.select(
+        "SELECT * { GRAPH <https://w3id.org/competrace/graph/forgotten> { ?s ?p ?o } }"
+    )
 
 
 def test_another_workspaces_copy_is_replaced_only_on_request(server, college):
@@ -137,7 +149,7 @@ def test_half_a_copy_is_never_served_and_publishing_again_mends_it(server, grown
 def test_a_graph_that_was_changed_on_the_server_is_sent_again(server, grown):
     endpoint = Endpoint.find(server.url)
     endpoint.update(*endpoint.address.beside("update"), "DROP GRAPH <https://w3id.org/competrace/graph/scores>")
-    assert Publisher(grown, server.url).publish().sent == ["scores"]
+    assert grown.publisher(server.url).publish().sent == ["scores"]
 
 
 @pytest.mark.parametrize("shifting", [False, True], ids=["steady", "unsorted pages repeat rows"])
