@@ -75,7 +75,8 @@ def running(*command: object) -> Iterator[Server]:
             server = Server(process, port)
             while process.poll() is None:
                 with suppress(OSError):
-                    server.ask("ASK {}")
+                    if server.ask("ASK {}").body is None:
+                        raise SystemExit(f"This does not answer queries: {' '.join(arguments)}")
                     break
                 time.sleep(0.2)
             else:
@@ -98,15 +99,15 @@ def serve_rdflib(quads: str, port: int, cap: float) -> None:
     dataset.parse(quads, format="nquads")
     app = SparqlEndpoint(graph=dataset, path="/sparql")
 
-    async def capped(*arguments: Any) -> None:
+    async def capped(scope: Any, receive: Any, send: Any) -> None:
         signal.setitimer(signal.ITIMER_REAL, cap)
         try:
-            await app(*arguments)
+            await app(scope, receive, send)
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
 
     signal.signal(signal.SIGALRM, stop)
-    uvicorn.run(capped, host="127.0.0.1", port=port, interface="asgi3", lifespan="off")
+    uvicorn.run(capped, host="127.0.0.1", port=port, lifespan="off")
 
 
 def compare(report: Report, where: str, servers: tuple[Server, Server], rounds: int) -> dict[str, Timing]:
