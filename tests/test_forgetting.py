@@ -7,10 +7,12 @@ from competrace import Workspace
 from competrace.app.cli import main
 from competrace.embeddings.vector_cache import VectorCache
 from competrace.errors import WorkspaceError
+from competrace.store import rebuilding
 from competrace.store.terms import PREFIXES, mint
 from competrace.workspace.keeping import forgetting
 from competrace.workspace.published import record_servers
 from contents import counts, exported, exported_store, fits, quads, select
+from pyoxigraph import RdfFormat, Store
 from small_college import TRANSCRIPT_HEADER, TRANSCRIPTS, files, write
 from traces import traces
 
@@ -159,3 +161,11 @@ def test_a_reader_of_an_earlier_state_is_waited_for_and_then_named(college, monk
     snapshot.close()
     college.forget("S2")
     assert traces(college.folder, "student/default/S2") == []
+
+
+def test_a_store_is_copied_whole_in_many_batches(tmp_path, monkeypatch):
+    monkeypatch.setattr(rebuilding, "BYTES_PER_BATCH", 2000)
+    source = Store()
+    source.load("".join(f'<urn:x:{n}> <urn:x:b> "é\\n{n}" <urn:x:g{n % 3}> .\n' for n in range(150)), RdfFormat.N_QUADS)
+    rebuilding.rebuild(source, tmp_path / "copy")
+    assert set(Store.read_only(str(tmp_path / "copy"))) == set(source)
