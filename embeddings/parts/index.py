@@ -57,7 +57,7 @@ class Bag:
         return {f"{name}_{part}": values for part, values in parts.items()}
 
     def of_keys(self, keys: Iterable[int]) -> Floats:
-        return unit(np.isin(self._keys, list(keys)) * self._rarity)
+        return unit(np.where(np.isin(self._keys, list(keys)), self._rarity, 0.0))
 
     def of_rows(self, rows: Iterable[int]) -> Floats:
         total = np.zeros(len(self._keys))
@@ -148,8 +148,8 @@ class PartIndex:
 
     def probe_text(self, label: str, text: str, vectors: np.ndarray) -> Probe:
         """`vectors` are those of the label and the text."""
-        centred = unit(vectors - self._means).astype(np.float32)
-        return Probe(*centred, self.named.of_keys(root_codes(label)), self.worded.of_keys(root_codes(text)))
+        of_label, of_text = unit(vectors - self._means).astype(np.float32)
+        return Probe(of_label, of_text, self.named.of_keys(root_codes(label)), self.worded.of_keys(root_codes(text)))
 
     def probe_like(self, rows: Numbers, weights: Floats) -> Probe:
         """For text in another language, from the concepts whose labels in that language it resembles."""

@@ -2,9 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
-from typing import NamedTuple
 
 from ...curation import splitting
 from ...curation.ensemble import Exchange
@@ -50,7 +50,8 @@ class Method(StrEnum):
         return cls(name)
 
 
-class Manner(NamedTuple):
+@dataclass(frozen=True)
+class Manner:
     """How to split. `radius` is that of a closed world, and None in an open one."""
 
     method: Method
