@@ -83,7 +83,6 @@ class RemoteView(View):
 
         Unsorted pages are far cheaper, and are right if no row comes twice.
         """
-
         select = self._endpoint.select
 
         def count(distinct: bool = False) -> int:

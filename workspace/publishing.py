@@ -69,6 +69,8 @@ class Publisher:
                     self._send(writer, view.store, {graph: wanted[graph] for graph in sent})
                     self._verify(wanted)
                     publication.declare_whole(writer, wanted)
+                    if not publication.read_publication(self._endpoint):
+                        raise EndpointError(f"{self._given} did not keep the list of the copy's graphs.")
             triples = sum(content.triples for content in wanted.values())
             is_current = view.generation == self._folder.generations.current()
             return Published(str(self._given), len(wanted), triples, _names(sent), _names(dropped), is_current)

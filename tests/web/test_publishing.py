@@ -146,6 +146,12 @@ def test_half_a_copy_is_never_served_and_publishing_again_mends_it(server, grown
             earlier.select("students")
 
 
+def test_a_copy_whose_list_of_contents_is_lost_is_not_reported_as_published(server, grown):
+    grown.undo()
+    with gateway(server, lambda handler, body: (204, {}, b"") if b"void#subset>" in body else None) as losing:
+        assert "did not keep the list" in refusal(grown, "publish", losing.url, "--replace")
+
+
 def test_a_graph_that_was_changed_on_the_server_is_sent_again(server, grown):
     endpoint = Endpoint.find(server.url)
     endpoint.update(*endpoint.address.beside("update"), "DROP GRAPH <https://w3id.org/competrace/graph/scores>")
