@@ -93,4 +93,4 @@ class Convolutional(Network):
 def build(method: str, table: np.ndarray, shape: Shape, roles: int) -> Network:
     """On a GPU where there is one."""
     network = (Recurrent if method in RECURRENT else Convolutional)(method, table, shape, roles)
-    return network.to(torch.accelerator.current_accelerator(check_available=True) or "cpu")
+    return network.to("cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu")
