@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -189,19 +189,10 @@ def read_transcripts(path: Path, options: ReadOptions) -> Transcripts:
         students[student].attempts += attempts
     for student, counts in programmes.items():
         students[student].programme = max(counts, key=lambda key: (term_order(key[0]), counts[key], key))[1]
-    _spell_programmes_alike(students.values())
     if blank := sum(not attempt.grade.label for attempts in taken.values() for attempt in attempts):
         report.notes.append(f"Rows with no grade ({blank:,}) were taken as courses in progress.")
     report.notes += scale.notes
     return Transcripts(students, institutions, report)
-
-
-def _spell_programmes_alike(transcripts: Collection[Transcript]) -> None:
-    """Names that differ only in case are one programme, spelt as most of its students have it."""
-    spelt = Counter(own.programme for own in transcripts)
-    usual = {name.casefold(): name for name in sorted(spelt, key=lambda name: (spelt[name], name))}
-    for own in transcripts:
-        own.programme = usual[own.programme.casefold()]
 
 
 def _add(attempt: Attempt, siblings: list[Attempt]) -> bool:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from threading import RLock
 from typing import Any, Literal, TypeVar
 
 from pyoxigraph import NamedNode, RdfFormat, Store
@@ -47,6 +48,7 @@ class Draft(View):
         self._writing: dict[str, list[Future[None]]] = {}
         self._folder = folder
         self._spools: dict[str, Spool] = {}
+        self._spooling = RLock()  # reads beside the caller start loads too
         self._reader = ThreadPoolExecutor(1)
         self._read_ahead: dict[tuple[str, str], Future[Any]] = {}
 
@@ -76,7 +78,7 @@ class Draft(View):
         self.settle(graph)
         self._write(graph, removed, added)
         self.start_loading(graph)
-        subjects = set(map(Iri, {line[1 : line.index(">")] for lines in (added, removed) for line in lines}))
+        subjects = {*map(subject_of, added), *map(subject_of, removed)}
         self.touched[graph] |= subjects - only_refigured(removed, added)
         return subjects
 
@@ -89,8 +91,9 @@ class Draft(View):
 
     def start_loading(self, graph: str) -> None:
         """Load what a graph's spool holds, beside the caller."""
-        if spool := self._spools.pop(graph, None):
-            self._writing.setdefault(graph, []).append(self._writer.submit(spool.load_into, self.store))
+        with self._spooling:
+            if spool := self._spools.pop(graph, None):
+                self._writing.setdefault(graph, []).append(self._writer.submit(spool.load_into, self.store))
 
     def _write(self, graph: str, removed: Collection[str], added: Collection[str]) -> None:
         self._read_ahead = {key: ahead for key, ahead in self._read_ahead.items() if key[0] != graph}
@@ -99,10 +102,11 @@ class Draft(View):
             deletion = source("internal/delete").replace("<urn:graph>", str(name))
             self.store.update(deletion.replace("# triples", "\n".join(removed)))
         if self._folder and len(added) >= BULK_FROM:
-            spool = self._spools.setdefault(graph, Spool(self._folder, name))
-            spool.add(document)
-            if spool.is_full:
-                self.start_loading(graph)
+            with self._spooling:
+                spool = self._spools.setdefault(graph, Spool(self._folder, name))
+                spool.add(document)
+                if spool.is_full:
+                    self.start_loading(graph)
         else:
             self.store.load(document, RdfFormat.N_TRIPLES, to_graph=name)
         self._remember(removed, added)
@@ -141,7 +145,7 @@ class Draft(View):
             self.whole = None
         else:
             for line in added:
-                self.whole[line[1 : line.index(">")]].append(line)
+                self.whole[subject_of(line)].append(line)
         self.untyped.update(subject_of(line) for line in removed if states_type(line))
 
     def _run(self, text: str, graph: str | None = None) -> object:

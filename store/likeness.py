@@ -5,17 +5,16 @@ Two nodes under plain shapes alone conform alike if they have the same type and,
 same sort. A link's sort is its target's types; a double's is the side of each bound that it lies on.
 """
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cache
 from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
-from pyoxigraph import NamedNode, RdfFormat, parse
+from pyoxigraph import NamedNode
 
 from .blocks import Block, Column
-from .shapes import SH
+from .shapes import statements
 from .terms import Iri, predicate, term
 
 TYPE = predicate("a")
@@ -35,9 +34,7 @@ class Distinctions(NamedTuple):
 
 @cache
 def distinctions(shapes: bytes) -> Distinctions:
-    said: dict[object, list[tuple[str, Any]]] = defaultdict(list)
-    for quad in parse(shapes, RdfFormat.TURTLE):
-        said[quad.subject].append((quad.predicate.value.removeprefix(SH), quad.object))
+    said = statements(shapes)
     bounds: dict[str, list[float]] = {TYPE: [], predicate("rdfs_subClassOf"): []}
     particular = set()
     for pairs in said.values():

@@ -21,14 +21,19 @@ def shapes_text() -> bytes:
     return b"\n".join(path.read_bytes() for path in sorted(SHAPES.glob("*.ttl")))
 
 
-@cache
-def _safe_ranges(shapes: bytes) -> dict[str, tuple[float, float]]:
-    """By property, the doubles that no shape tells apart. There are none if one asks more than a count and a range."""
+def statements(shapes: bytes) -> dict[object, list[tuple[str, Any]]]:
+    """By subject, each property, less SHACL's prefix, with its value."""
     said: dict[object, list[tuple[str, Any]]] = defaultdict(list)
     for quad in parse(shapes, RdfFormat.TURTLE):
         said[quad.subject].append((quad.predicate.value.removeprefix(SH), quad.object))
+    return said
+
+
+@cache
+def _safe_ranges(shapes: bytes) -> dict[str, tuple[float, float]]:
+    """By property, the doubles that no shape tells apart. There are none if one asks more than a count and a range."""
     ranges: dict[str, tuple[float, float]] = {}
-    for pairs in said.values():
+    for pairs in statements(shapes).values():
         for role, name in pairs:
             if not isinstance(name, NamedNode) or role == "targetSubjectsOf":
                 continue

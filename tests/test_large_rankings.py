@@ -2,7 +2,11 @@
 
 import pytest
 from competrace import Workspace
-from competrace.workspace import ranking, roster
+from competrace.errors import ShapeError
+from competrace.store import draft, spool
+from competrace.workspace import commit, ranking, roster
+from competrace.workspace.derive import scores
+from contents import quads
 from small_college import TRANSCRIPTS, files
 
 JOB = "data analyst"
@@ -12,6 +16,7 @@ CORRECTED = TRANSCRIPTS.replace("Database Systems,3,B", "Database Systems,3,D")
 @pytest.fixture
 def both_ways(college, monkeypatch):
     monkeypatch.setattr(roster, "CACHED_FROM", 2)
+    monkeypatch.setattr(commit, "CACHED_FROM", 2)
 
     def ranked(by="fit"):
         stored = Workspace(college.folder).rank(JOB, by)
@@ -50,3 +55,36 @@ def test_only_students_whom_the_cache_lacks_are_read(college, both_ways, tmp_pat
     monkeypatch.setattr(roster, "stored_standings", noting)
     both_ways()
     assert [[iri.rpartition("/")[2] for iri in students] for students in asked] == [["S1"]]
+
+
+def test_the_cache_holds_nobody_who_is_not_stored(college, both_ways, tmp_path, monkeypatch):
+    def cached():
+        return b"".join(file.read_bytes() for file in college.folder.glob("cache/roster/*"))
+
+    def refusing(*arguments):
+        raise ShapeError("refused")
+
+    newcomers = files(tmp_path, transcripts=TRANSCRIPTS.replace("\nS", "\nNEWCOMER"))
+    with monkeypatch.context() as failing, pytest.raises(ShapeError):
+        failing.setattr(commit, "require_conformance", refusing)
+        college.load(**newcomers)
+    assert b"NEWCOMER" not in cached()
+    college.load(**newcomers)
+    assert b"NEWCOMER" in cached()
+    college.undo()
+    assert b"NEWCOMER" not in cached()
+    college.load(**newcomers)
+    college.load(**files(tmp_path, transcripts=TRANSCRIPTS), replace=True)
+    assert b"NEWCOMER" not in cached()
+
+
+def test_a_load_in_many_batches_through_spools_gives_the_same_graph(college, tmp_path, monkeypatch):
+    college.load(**files(tmp_path, transcripts=CORRECTED.replace("S3,", "S4,")))
+    expected = quads(college)
+    college.undo()
+    for module, name in ((draft, "BULK_FROM"), (draft, "COMPACT_FROM"), (scores, "STUDENTS_PER_BATCH")):
+        monkeypatch.setattr(module, name, 1)
+    monkeypatch.setattr(spool, "FULL_AT_BYTES", 5000)
+    college.load(**files(tmp_path, transcripts=CORRECTED.replace("S3,", "S4,")))
+    assert quads(college) == expected
+    assert not list(college.folder.rglob("*.nt"))

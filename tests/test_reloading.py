@@ -141,7 +141,27 @@ def test_the_same_file_is_read_again_after_anything_that_could_change_its_effect
 def test_a_programme_is_the_same_in_any_letter_case(college, tmp_path):
     rows = [f"{who},{name},2024 Fall,CS 310,Database Systems,3,A\n" for who, name in enumerate(["Law", "LAW", "Law"])]
     college.load(
-        **files(tmp_path, transcripts=TRANSCRIPT_HEADER + "".join(rows) + rows[0].replace("0,Law", "S1,COMPUTING"))
+        **files(tmp_path, transcripts=TRANSCRIPT_HEADER + "".join(rows) + rows[0].replace("0,Law", "3,COMPUTING"))
     )
     programmes = {row["student"]: row["programme"] for row in college.rank("data analyst")}
-    assert [programmes[who] for who in ("0", "1", "2", "S1")] == ["Law", "Law", "Law", "Computing"]
+    assert [programmes[who] for who in ("0", "1", "2", "3")] == ["Law", "Law", "Law", "Computing"]
+
+
+def test_a_file_is_read_after_all_if_another_load_comes_between(college, tmp_path, monkeypatch):
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        Workspace(college.folder).load(
+            courses=write(tmp_path / "other.csv", COURSES.replace("Database Systems", "Databases"))
+        )
+
+    usual = write(tmp_path / "usual.csv", COURSES)
+    college.load(courses=usual)
+    monkeypatch.setattr("competrace.workspace.loading.Load.require_clean", overtaken)
+    college.load(courses=usual)
+    assert by("course", college.courses())["CS 310"]["title"] == "Database Systems"
+
+
+def test_standard_credits_apply_beside_an_ontology(college, tmp_path):
+    edited = college.ontology.export().decode().replace('"Mathematics"', '"Maths"')
+    college.load(ontology=write(tmp_path / "backbone.ttl", edited), standard_credits=6)
+    assert list(college.reader().standard_credits.values()) == [6]

@@ -19,6 +19,7 @@ from .gaps import gaps
 from .lookup import find_student, find_target
 from .ranking import rank
 from .reader import Reader
+from .roster import drop_cache, refresh_cache
 from .standing import stored_standings
 from .yardstick import Yardstick
 
@@ -237,6 +238,10 @@ class Workspace(Folder):
                 )
             self.generations.step_back()
             self._opened = None
+            if self.generations.current():
+                refresh_cache(self.reader())
+            else:
+                drop_cache(self.folder)
         return latest
 
     def forget(

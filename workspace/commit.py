@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -18,6 +19,7 @@ from .derive.pipeline import Changes, derive
 from .ontology.documents import PARTS, Documents, Part
 from .ontology.installing import install
 from .reader import Reader
+from .roster import CACHED_FROM, refresh_cache
 from .settings import METHOD_VERSION, Settings
 
 
@@ -36,35 +38,39 @@ def commit(
 
     With `rehearse`, nothing is published: that is shown the state that the change would make.
     """
-    with generations.writing(), generations.draft(publish=rehearse is None) as draft:
-        before = Settings.read(draft)
-        settings = adjust(before)
-        parts = [METHOD_VERSION, encoder_identity(settings.encoder), ontology.fingerprint()]
-        settings = replace(settings, basis=hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16])
-        draft.replace("settings", settings.triples())
-        switched = Changes(everything=everything or settings.basis != before.basis)
-        if switched.everything:
-            draft.replace("vocabulary", ontology.read_ontology(ontology.built_in()["vocabulary"]))
-        stale: list[Part] = [
-            part for part in PARTS if switched.everything or getattr(settings, part) != getattr(before, part)
-        ]
-        if stale:
-            install(draft, Documents(draft), stale, switched)
-        changes = edit(draft)
-        changes.everything |= switched.everything
-        changes.backbone |= switched.backbone
-        changes.glossary |= switched.glossary
-        changes.postings |= settings.followed != before.followed
-        reader = Reader(draft, generations.root, progress)
-        derive(reader, draft, changes)
-        if rehearse:
+    with generations.writing():
+        with generations.draft(publish=rehearse is None) as draft:
+            before = Settings.read(draft)
+            settings = adjust(before)
+            parts = [METHOD_VERSION, encoder_identity(settings.encoder), ontology.fingerprint()]
+            settings = replace(settings, basis=hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16])
+            draft.replace("settings", settings.triples())
+            switched = Changes(everything=everything or settings.basis != before.basis)
+            if switched.everything:
+                draft.replace("vocabulary", ontology.read_ontology(ontology.built_in()["vocabulary"]))
+            stale: list[Part] = [
+                part for part in PARTS if switched.everything or getattr(settings, part) != getattr(before, part)
+            ]
+            if stale:
+                install(draft, Documents(draft), stale, switched)
+            changes = edit(draft)
+            changes.everything |= switched.everything
+            changes.backbone |= switched.backbone
+            changes.glossary |= switched.glossary
+            changes.postings |= settings.followed != before.followed
+            reader = Reader(draft, generations.root, progress)
+            scored = derive(reader, draft, changes)
+            if rehearse:
+                require_conformance(draft, progress)
+                return rehearse(reader)
+            if not draft.touched:
+                return None
+            _record(draft, reader, summary(), files)
             require_conformance(draft, progress)
-            return rehearse(reader)
-        if not draft.touched:
-            return None
-        _record(draft, reader, summary(), files)
-        require_conformance(draft, progress)
-        draft.compact()
+            draft.compact()
+        if (changes.removed_students or len(scored) >= CACHED_FROM) and (snapshot := generations.open()):
+            with closing(snapshot):
+                refresh_cache(Reader(snapshot, generations.root), scored)
         return draft.generation
 
 

@@ -14,7 +14,7 @@ from ..store.named_queries import Bindings
 from ..store.terms import Iri
 from .course import Level
 from .programmes.planner import Planner
-from .ranking import Ranking, computed_ranking, reads_stored_scores, stored_ranking
+from .ranking import Ranking, computed_ranking, stored_ranking
 from .reader import Reader, Target
 from .roster import Student, roster
 from .searching import SearchIndex
@@ -54,8 +54,8 @@ class Desk:
         return next(iter(standings(self.reader, stored_transcripts(self.reader.view, [student]).values())), None)
 
     def _ranking(self, yardstick: Yardstick) -> Ranking:
-        is_stored = yardstick.target.followed and not yardstick.seniorities and reads_stored_scores(self.reader)
-        return stored_ranking(self.reader, yardstick.target) if is_stored else computed_ranking(yardstick)
+        stored = None if yardstick.seniorities else stored_ranking(self.reader, yardstick.target)
+        return stored or computed_ranking(yardstick)
 
     @cached_property
     def search_index(self) -> SearchIndex:

@@ -87,6 +87,7 @@ class Load:
         check_named(options.columns)
         self._posted = Repeatable(reader, "postings", postings, (options, replace))
         self._catalogued = Repeatable(reader, "catalogue", courses, (options, replace))
+        self._paths, self._options = (postings, courses), options
         self._postings = [] if self._posted.earlier else [read_postings(path, options) for path in postings]
         self._catalogues = [] if self._catalogued.earlier else [read_catalogue(path, options) for path in courses]
         self._transcripts = [read_transcripts(path, options) for path in transcripts]
@@ -147,6 +148,11 @@ class Load:
 
     def _revisions(self, view: View) -> tuple[Revision[Posting], Revision[Entry], Revision[Transcript]]:
         tally, replace = self.report.tally, self._replace
+        if self._posted.is_overtaken(view):
+            self._posted.earlier, self._postings = None, [read_postings(path, self._options) for path in self._paths[0]]
+        if self._catalogued.is_overtaken(view):
+            self._catalogued.earlier = None
+            self._catalogues = [read_catalogue(path, self._options) for path in self._paths[1]]
         for kind, repeat in (("postings", self._posted.earlier), ("courses", self._catalogued.earlier)):
             if repeat:
                 tally.counts[kind, "unchanged"] = repeat.records

@@ -1,7 +1,9 @@
 """What loading would add, change and remove among students and their attempts."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import replace as with_fields
+from typing import Any
 
 from ..loaders.courses import institution_iri
 from ..loaders.transcripts import Attempt, Transcript, Transcripts
@@ -18,6 +20,9 @@ def revise_transcripts(view: View, files: list[Transcripts], replace: bool, tall
     incoming: dict[Iri, Transcript] = {}
     for student, transcript in (item for file in files for item in file.students.items()):
         incoming[student] = _merged(incoming[student], transcript, tally) if student in incoming else transcript
+    _spell_programmes_alike(
+        incoming.values(), [] if replace else view.select("internal/programme_names", "transcripts")
+    )
     digests = stored_digests(view, "transcripts", incoming)
     differing = [student for student, transcript in incoming.items() if digests.get(student) != transcript.digest()]
     afresh = {institution_iri(name) for file in files for name in file.institutions} if replace else set()
@@ -40,6 +45,15 @@ def revise_transcripts(view: View, files: list[Transcripts], replace: bool, tall
     return revision
 
 
+def _spell_programmes_alike(transcripts: Collection[Transcript], stored: list[Any]) -> None:
+    """Names that differ only in case are one programme, spelt as it is stored, or else as most of its students have it."""
+    spelt = Counter(own.programme for own in transcripts)
+    names = [*sorted(spelt, key=lambda name: (spelt[name], name)), *(row.programme for row in stored)]
+    usual = {name.casefold(): name for name in names}
+    for own in transcripts:
+        own.programme = usual[own.programme.casefold()]
+
+
 def _twins(view: View, newcomers: list[Transcript]) -> list[str]:
     numbered = [new for new in newcomers if new.identifier[0].isdigit()]
     unpadded = {_unpadded(student) for student in stored_digests(view, "transcripts")} if numbered else set()
@@ -60,10 +74,7 @@ def _merged(stored: Transcript, incoming: Transcript, tally: Tally) -> Transcrip
         attempt for old, new in by_course.values() for attempt in merge_attempts(old, new, incoming.identifier, tally)
     ]
     is_older = all(attempt.term for attempt in incoming.attempts) and incoming.latest_term() < stored.latest_term()
-    is_same = incoming.programme.casefold() == stored.programme.casefold()
-    programmes = (
-        (stored.programme, incoming.programme) if is_older or is_same else (incoming.programme, stored.programme)
-    )
+    programmes = (stored.programme, incoming.programme) if is_older else (incoming.programme, stored.programme)
     return with_fields(stored, programme=programmes[0] or programmes[1], attempts=attempts)
 
 

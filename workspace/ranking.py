@@ -99,7 +99,9 @@ def reads_stored_scores(reader: Reader) -> bool:
     return reader.once(student_count) <= READ_FROM_STORE_UP_TO
 
 
-def stored_ranking(reader: Reader, target: Target) -> Ranking:
+def stored_ranking(reader: Reader, target: Target) -> Ranking | None:
+    if not (target.followed and reads_stored_scores(reader)):
+        return None
     rows = reader.view.select("ranking", target=target.iri)
     rows.sort(key=lambda row: (row.id, reader.institutions[row.institution]))
     students = [
@@ -128,8 +130,7 @@ def rank(reader: Reader, target: Target, by: str = "fit") -> Answer:
     notes = [] if importance_factors(reader, target) else [NO_IMPORTANCE]
     if notes and by in ("ntacs", "tacs", "rcv", "gcs"):
         raise InputError(f"{NO_IMPORTANCE} Rank by fit, or load postings of another job type.")
-    is_stored = target.followed and reads_stored_scores(reader)
-    ranking = stored_ranking(reader, target) if is_stored else computed_ranking(Yardstick(reader, target))
+    ranking = stored_ranking(reader, target) or computed_ranking(Yardstick(reader, target))
     notes += source_notes(reader, target)
     if not ranking.students:
         notes = ["There is no student yet. Load some with: competrace load --transcripts FILE"]

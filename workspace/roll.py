@@ -9,9 +9,7 @@ from ..scoring.many import Measure, Scores, Studies, assess_all
 from .course import Course
 from .reader import Reader
 from .roster import COUNTED_ROW, COURSE_KEYS, PROJECTED_ROW, ROW, all_entries, rows_of
-from .standing import (
-    Standing,
-)
+from .standing import Standing
 from .yardstick import Yardstick
 
 

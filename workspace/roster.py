@@ -7,8 +7,10 @@ itself, which the graph holds too. The cache is therefore never stale, and a com
 import base64
 import hashlib
 import json
+import shutil
 from collections.abc import Collection
 from itertools import accumulate, pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -96,7 +98,7 @@ def all_entries(reader: Reader) -> list[Entry]:
 
 
 def _all_entries(reader: Reader) -> list[Entry]:
-    kept, digests = _kept(reader), {row.digest for row in reader.view.select("internal/standing_digests", "standing")}
+    kept, digests = _kept(reader), _digests(reader)
     entries = [kept[digest] for digest in digests & kept.keys()]
     if len(entries) < reader.once(student_count):
         rows = reader.view.select("internal/students_by_digest", "standing", digest=digests - kept.keys())
@@ -108,10 +110,26 @@ def _all_entries(reader: Reader) -> list[Entry]:
     return sorted(entries, key=lambda entry: (entry.student.identifier, entry.student.institution))
 
 
-def add_entries(reader: Reader, entries: Collection[Entry]) -> None:
-    """Spare the next reader from reading these students again."""
-    if len(entries) >= CACHED_FROM:
-        _keep(reader, {entry.student.iri: entry for entry in (*_kept(reader).values(), *entries)}.values())
+def refresh_cache(reader: Reader, scored: Collection[Entry] = ()) -> None:
+    """For a state that is now published: take in those just scored, and drop whoever is gone.
+
+    Each student's entry before the current one stays, for `undo`.
+    """
+    kept, digests = _kept(reader), _digests(reader)
+    if not kept and len(scored) < CACHED_FROM:
+        return
+    every = kept | {entry.digest: entry for entry in scored}
+    current = {entry.student.iri: entry for digest, entry in every.items() if digest in digests}
+    earlier = {entry.student.iri: entry for digest, entry in every.items() if digest not in digests}
+    _keep(reader, [*(entry for iri, entry in earlier.items() if iri in current), *current.values()])
+
+
+def drop_cache(root: Path) -> None:
+    shutil.rmtree(root / "cache" / CACHE, ignore_errors=True)
+
+
+def _digests(reader: Reader) -> set[str]:
+    return {row.digest for row in reader.view.select("internal/standing_digests", "standing")}
 
 
 def _keep(reader: Reader, entries: Collection[Entry]) -> None:

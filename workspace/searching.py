@@ -55,7 +55,7 @@ class SearchIndex:
     def find(self, text: str, language: str = ENGLISH) -> dict[str, list[Hit]]:
         """By kind, those with every word of the text, the closest first."""
         words, key = sorted(text.casefold().split(), key=len, reverse=True), key_of(text)
-        if not key:
+        if not (key and words):
             return {}
 
         def distance(hit: Hit) -> tuple[bool, ...]:

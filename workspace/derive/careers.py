@@ -29,10 +29,10 @@ def stored_career_lines(view: View, students: list[Iri]) -> list[str]:
     return lines_of(view.construct("internal/career_lines", GRAPH, student=students))
 
 
-def career_block(reader: Reader, standings: list[Standing]) -> Block:
+def career_block(reader: Reader, schemes: Collection[str], standings: list[Standing]) -> Block:
     kept = [
         (standing.transcript.student, career)
-        for scheme in {career_scheme(reader, name) for name in kept_schemes(reader.view)}
+        for scheme in {career_scheme(reader, name) for name in schemes}
         if occupations(reader, scheme)
         for standing in standings
         for career in career_finder(reader, scheme).careers(standing, top=KEPT)

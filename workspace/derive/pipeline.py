@@ -7,6 +7,7 @@ from ...store.draft import Draft
 from ...store.terms import Iri, describe
 from ..course import Course
 from ..reader import Reader
+from ..roster import Entry
 from .careers import kept_schemes
 from .course_skills import derive_course_skills
 from .curriculum import resolve_courses
@@ -32,7 +33,8 @@ class Changes:
     removed_students: set[Iri] = field(default_factory=set)
 
 
-def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
+def derive(reader: Reader, draft: Draft, changes: Changes) -> list[Entry]:
+    """Returns the students who were scored."""
     if changes.backbone or changes.glossary:
         if replace(changes, backbone=False, glossary=False) == Changes():
             return _derive_from_ontology(reader, draft, changes.glossary)
@@ -54,10 +56,10 @@ def derive(reader: Reader, draft: Draft, changes: Changes) -> None:
         students |= {Iri(row.student) for row in draft.select("internal/students", "transcripts")}
     else:
         students |= {Iri(row.student) for row in draft.select("internal/students_of_courses", course=courses)}
-    derive_scores(reader, draft, sorted(students), changes.transcripts)
+    return derive_scores(reader, draft, sorted(students), changes.transcripts)
 
 
-def _derive_from_ontology(reader: Reader, draft: Draft, glossary: bool) -> None:
+def _derive_from_ontology(reader: Reader, draft: Draft, glossary: bool) -> list[Entry]:
     """An edit of the ontology alone changes no course's text, and one of the backbone alone no support for a skill."""
     students = sorted(Iri(row.student) for row in draft.select("internal/students", "transcripts"))
     draft.read_ahead(postings="records", courses="lines", market="lines", relevance="lines")
@@ -69,7 +71,8 @@ def _derive_from_ontology(reader: Reader, draft: Draft, glossary: bool) -> None:
     if glossary:
         derive_supports(reader, draft)
     derive_relevance(reader, draft)
-    derive_scores(reader, draft, students, {}, first)
+    derive_standards(reader, draft)
+    return derive_scores(reader, draft, students, {}, first)
 
 
 def _courses_may_differ(reader: Reader, changes: Changes) -> bool:

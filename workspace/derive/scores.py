@@ -14,7 +14,7 @@ from ...store.terms import Iri
 from ...store.view import View, lines_of
 from ..reader import Reader
 from ..roll import Roll
-from ..roster import Entry, add_entries
+from ..roster import Entry
 from ..sources import stored_transcripts
 from ..standing import Standing, standings
 from ..yardstick import Yardstick
@@ -37,11 +37,12 @@ def read_ahead(draft: Draft, students: list[Iri]) -> Stored:
 
 def derive_scores(
     reader: Reader, draft: Draft, students: list[Iri], at_hand: dict[Iri, Transcript], first: Stored | None = None
-) -> None:
+) -> list[Entry]:
     """`at_hand` holds transcripts that need not be read back. A student with no transcript loses their scores."""
     if not students:
-        return
+        return []
     yardsticks = [Yardstick(reader, target) for target in reader.followed]
+    schemes = careers.kept_schemes(draft)
     draft.settle()
     settled = draft.without_waiting()
     inspection = Inspection(settled)
@@ -62,15 +63,15 @@ def derive_scores(
         new = {
             "standing": [student_standing(entries), attempt_standing(found)],
             "scores": _score_blocks(reader, found, entries, yardsticks),
-            careers.GRAPH: [careers.career_block(reader, found)],
+            careers.GRAPH: [careers.career_block(reader, schemes, found)],
         }
         inspection.require([*_with_records(found, *new["standing"]), *new["scores"], *new[careers.GRAPH]])
         lines = {graph: lines_in(blocks) for graph, blocks in new.items()}
         for graph, stored in old.result().items():
             draft.change_batch(graph, stored, lines[graph])
         scored += entries
-    add_entries(reader, scored)
     reader.progress("Scoring students", len(students), len(students))
+    return scored
 
 
 def _stored_lines(view: View, students: list[Iri]) -> dict[str, list[str]]:
