@@ -44,7 +44,7 @@ class Draft(View):
         self.untyped: set[Iri] = set()
         self.whole: dict[str, list[str]] | None = defaultdict(list) if starts_empty else None
         self._added = 0
-        self._writer = ThreadPoolExecutor(1)
+        self._writer, self._slow_writer = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._writing: dict[str, list[Future[None]]] = {}
         self._folder = folder
         self._spools: dict[str, Spool] = {}
@@ -93,7 +93,8 @@ class Draft(View):
         """Load what a graph's spool holds, beside the caller."""
         with self._spooling:
             if spool := self._spools.pop(graph, None):
-                self._writing.setdefault(graph, []).append(self._writer.submit(spool.load_into, self.store))
+                writer = self._slow_writer if spool.is_large else self._writer
+                self._writing.setdefault(graph, []).append(writer.submit(spool.load_into, self.store))
 
     def _write(self, graph: str, removed: Collection[str], added: Collection[str]) -> None:
         self._read_ahead = {key: ahead for key, ahead in self._read_ahead.items() if key[0] != graph}
@@ -133,8 +134,8 @@ class Draft(View):
             self.store.optimize()
 
     def close(self) -> None:
-        self._reader.shutdown(cancel_futures=True)
-        self._writer.shutdown(cancel_futures=True)
+        for pool in (self._reader, self._writer, self._slow_writer):
+            pool.shutdown(cancel_futures=True)
         self._read_ahead.clear()
         self._writing.clear()
         del self.store

@@ -23,6 +23,11 @@ class Spool:
     def is_full(self) -> bool:
         return self._path.stat().st_size >= FULL_AT_BYTES
 
+    @property
+    def is_large(self) -> bool:
+        """Too large for other loads to wait behind."""
+        return self._path.stat().st_size >= FULL_AT_BYTES // 4
+
     def load_into(self, store: Store) -> None:
         store.bulk_load(path=self._path, format=RdfFormat.N_TRIPLES, to_graph=self._graph, lenient=True)
         self._path.unlink()
