@@ -83,7 +83,7 @@ def running(*command: object) -> Iterator[Server]:
                 raise SystemExit(f"This did not start: {' '.join(arguments)}")
             yield server
         finally:
-            process.terminate()
+            process.kill()
 
 
 def serve_rdflib(quads: str, port: int, cap: float) -> None:
@@ -100,7 +100,7 @@ def serve_rdflib(quads: str, port: int, cap: float) -> None:
     app = SparqlEndpoint(graph=dataset, path="/sparql")
 
     async def capped(scope: Any, receive: Any, send: Any) -> None:
-        signal.setitimer(signal.ITIMER_REAL, cap)
+        signal.setitimer(signal.ITIMER_REAL, cap, 0.02)  # again and again, as rdflib swallows errors in places
         try:
             await app(scope, receive, send)
         finally:
