@@ -11,11 +11,13 @@ from .table import Row
 
 MAX_CREDITS = 240
 NOTHING = frozenset(("", "-", "--", "—", "n/a", "nan", "null", "none", "#n/a", "tba", "tbd"))
-AMOUNT = r"([0-9]+(?:[.,][0-9]+)?|[.,][0-9]+)"
+AMOUNT = r"(?:[0-9]+(?:[.,][0-9]+)?|[.,][0-9]+)"
 CREDITS = re.compile(
-    rf"{AMOUNT}(?:\s*(?:or|to|[-–/]|, (?:or)?)\s*{AMOUNT})*\s*(?:\(.*\)|(?:credit|unit|hour|hr|cr|ects|point|semester)[a-z ()]*)?\.?",
+    rf"({AMOUNT}(?:\s*(?:or|to|[-–/]|, (?:or)?)\s*{AMOUNT})*)"
+    r"\s*(?:\(.*\)|(?:credit|unit|hour|hr|cr|ects|point|semester)[a-z ()]*)?\.?",
     re.I,
 )
+FROM_ZERO = re.compile(r"0(?:[.,]0*)?\s*(?:to|[-–])", re.I)
 
 
 def institution_iri(name: str) -> Iri:
@@ -64,14 +66,14 @@ def code_and_title(row: Row) -> tuple[str, str]:
 
 @lru_cache(maxsize=1024)
 def read_credits(cell: str, field: str = "credits") -> float | None:
-    """A range, such as "3 OR 4 hours.", gives its lowest value above zero."""
+    """A range, such as "3 OR 4 hours.", gives its lowest value above zero. "0 TO 16" has none, and so varies."""
     if cell.casefold() in NOTHING or cell.casefold().startswith("var"):
         return None
     if (plain := number(cell)) is not None and plain <= MAX_CREDITS:
         return plain
     if found := CREDITS.fullmatch(cell):
-        amounts = [number(amount) for amount in found.groups() if amount]
+        amounts = [number(amount) for amount in re.findall(AMOUNT, found[1])]
         credits = next((amount for amount in amounts if amount), 0.0)
         if None not in amounts and credits <= MAX_CREDITS:
-            return credits
+            return None if FROM_ZERO.match(cell) else credits
     raise CellError(field, f"is not a number of credits from 0 to {MAX_CREDITS}", "Write a number, or leave it empty.")

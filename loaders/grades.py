@@ -65,6 +65,9 @@ OWN_TABLE = (
     "Nothing was loaded.\nGive each grade once, with points from 0 to 4 or one of: "
     "pass, fail, withdrawn, incomplete, audit, in progress."
 )
+AS_A_SHARE = (
+    "A spreadsheet keeps 85% as 0.85. For --grade-scale percent, write marks from 0 to 100, or save the sheet as CSV."
+)
 NAME_THE_SCALE = (
     "Name the scale with --grade-scale: 4.0, percent, french (out of 20), german (1 to 5), ects, "
     "or a file of your own with a grade and its points on each row."
@@ -117,6 +120,8 @@ class GradeScale:
         low, high, points = NUMERIC[self._name]
         if not low <= mark <= high:
             raise CellError("grade", f"is not between {low} and {high}", "Correct it, or give another --grade-scale.")
+        if self._name == "percent" and 0 < mark < 1:
+            raise CellError("grade", "is under 1 percent", AS_A_SHARE)
         return _with_points(label, points(mark))
 
 

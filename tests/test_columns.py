@@ -51,7 +51,10 @@ def test_the_papers_posting_columns(tmp_path):
 
 @pytest.mark.parametrize(
     ("cell", "credits"),
-    [("3 hours.", 3), ("3 OR 4 hours.", 3), ("0 to 4 hours.", 4), ("1-6", 1), ("7.5 ECTS", 7.5), ("Variable", None)],
+    [
+        *(("3 hours.", 3), ("3 OR 4 hours.", 3), ("0 or 2 or 4 hours.", 2), ("1-6", 1), ("0.5-2", 0.5)),
+        *(("7.5 ECTS", 7.5), ("Variable", None), ("0 TO 16 hours.", None)),
+    ],
 )
 def test_a_catalogue_with_split_codes_and_credits_in_words(tmp_path, cell, credits):
     text = f"Subject,Number,Name,Description,Credit Hours\nCS,101,Programming,<p>Loops &amp; lists.</p>,{cell}\n"

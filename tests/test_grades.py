@@ -42,7 +42,10 @@ def test_outcomes_without_points(outcome, texts):
 
 @pytest.mark.parametrize(
     ("scale", "text"),
-    [("letter", "3.7"), ("letter", "Z"), ("french", "21"), ("german", "0.5"), ("percent", "-5"), ("4.0", "nan")],
+    [
+        *(("letter", "3.7"), ("letter", "Z"), ("french", "21"), ("german", "0.5"), ("4.0", "nan")),
+        *(("percent", "-5"), ("percent", "0.85")),
+    ],
 )
 def test_a_grade_off_the_scale_is_refused(scale, text):
     with pytest.raises(CellError) as refused:
