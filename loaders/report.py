@@ -2,11 +2,13 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
 
 SHOWN_PROBLEMS = 8
+BETWEEN_CELLS = " | "
 
 
 class Refusal(NamedTuple):
@@ -16,6 +18,12 @@ class Refusal(NamedTuple):
     value: str
     problem: str
     remedy: str
+
+
+def is_report(path: Path) -> bool:
+    """Whether the file is a list of refused rows."""
+    with path.open("rb") as file:
+        return ",".join(Refusal._fields).encode() in file.readline(100)
 
 
 class CellError(Exception):

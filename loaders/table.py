@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from .columns import Layout, Schema, header_key, in_words, recognise
 from .limits import MAX_CELL_CHARACTERS, MAX_COLUMNS
-from .report import CellError, FileReport, Refusal
+from .report import BETWEEN_CELLS, CellError, FileReport, Refusal
 from .sheets import BrokenLine, Sheet, SourceFile
 
 HEADER_SEARCH_ROWS = 30
@@ -18,7 +18,7 @@ DEFAULT_INSTITUTION = "default"
 QUOTED = 1000
 PART_BREAK = "\x1e"
 NUMBERED = ("student_id", "posting_id", "term", "course_code")
-AS_A_FLOAT = re.compile(r"(?:[A-Za-z]+ )?[0-9]{3,}\.0|[0-9]+\.0")
+AS_A_FLOAT = re.compile(r"(?:[A-Za-z]+ )?[0-9]{3,}[.,]0|[0-9]+[.,]0")
 ROUNDED = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+", re.IGNORECASE)
 Row = dict[str, str]
 
@@ -136,7 +136,7 @@ def _read_rows(header: Header, take: Callable[[Row], bool], report: FileReport) 
             problem = f"has {len(cells)} cells where the header has {width}"
             remedy = "Give the row one cell per column, and put quotes around a cell that holds the separator."
             report.refusals.append(
-                Refusal(header.sheet.name, number, column, " | ".join(cells)[:QUOTED], problem, remedy)
+                Refusal(header.sheet.name, number, column, BETWEEN_CELLS.join(cells)[:QUOTED], problem, remedy)
             )
             continue
         row = _by_field(header, cells)
@@ -175,12 +175,12 @@ def _prepare(row: Row) -> None:
             raise CellError(name, f"is longer than {MAX_CELL_CHARACTERS:,} characters", "Shorten the cell.")
         if "\n" in value and name not in ("skills", "job_text"):
             row[name] = value.replace("\n", " ")
-        if name in NUMBERED and (value.endswith(".0") or "+" in value):
+        if name in NUMBERED and (value.endswith((".0", ",0")) or "+" in value):
             row[name] = _as_written(name, row[name])
 
 
 def _as_written(name: str, value: str) -> str:
-    """A program that takes ids for numbers adds ".0" to them, or rounds the long ones."""
+    """A program that takes ids for numbers adds ".0" or ",0" to them, or rounds the long ones."""
     if ROUNDED.fullmatch(value):
         raise CellError(name, "was rounded by a spreadsheet", "Export it again, with that column as text.")
-    return value.removesuffix(".0") if AS_A_FLOAT.fullmatch(value) else value
+    return value[:-2] if AS_A_FLOAT.fullmatch(value) else value

@@ -170,6 +170,7 @@ def test_a_file_that_cannot_be_read_is_refused_by_name(tmp_path, content, messag
     ("written", "clean"),
     [
         ("1001.0,20231.0,CS,101.0,3,A", "1001,20231,CS,101,3,A"),
+        ('"1001,0","20231,0",CS,"101,0",3,A', "1001,20231,CS,101,3,A"),
         ("S1,2023,CS,101,1.5E+00,A", "S1,2023,CS,101,1.5,A"),
         ("S1,2023,CS,101,３．５,A", "S1,2023,CS,101,3.5,A"),
     ],

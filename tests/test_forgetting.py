@@ -2,14 +2,17 @@ import shutil
 
 import pytest
 from click.testing import CliRunner
-from commands import refusal, run
+from commands import csv_rows, refusal, run
 from competrace import Workspace
 from competrace.app.cli import main
 from competrace.embeddings.vector_cache import VectorCache
 from competrace.errors import WorkspaceError
+from competrace.loaders.transcripts import student_iri
 from competrace.store import rebuilding
 from competrace.store.terms import PREFIXES, mint
+from competrace.store.view import View
 from competrace.workspace.keeping import forgetting
+from competrace.workspace.keeping.student_ids import StudentId
 from competrace.workspace.published import record_servers
 from contents import counts, exported, exported_store, fits, quads, select
 from pyoxigraph import RdfFormat, Store
@@ -22,11 +25,15 @@ HERS = f"""\
 {ID},Egyptology by Design,2024 Fall,IND 499,{THESIS},3,B
 """
 SECRETS = (ID, "Hittites", "Egyptology by Design", NAME)
+KEY = "0a" * 12
 HER = mint("student", "default", ID.upper())
 OWN = f"""
 <urn:x:person> <{PREFIXES["owl"]}sameAs> <{HER}> ; <urn:x:name> "{NAME}" .
 <urn:x:club> <urn:x:member> <{HER}>, <{mint("student", "default", "S1")}> ; <urn:x:note> "Led by {ID.lower()}."@en .
 <urn:x:card/{ID}> <urn:x:holder> "{NAME}" .
+<urn:x:team> <urn:x:member> "{ID}", "S1" .
+<urn:x:tutor> <urn:x:tutors> <{HER}> ; <urn:x:room> 14 . <{mint("student", "default", "S1")}> <urn:x:tutor> <urn:x:tutor> .
+<urn:x:b> <urn:x:prize> <{HER}> .
 <urn:x:files/{ID}> {{ <urn:x:club> <urn:x:room> 12 }}
 """
 
@@ -43,7 +50,7 @@ def before_folder(college_folder, tmp_path_factory):
     run(workspace, "load", "--transcripts", hers, "--rdf", own, "--ontology", backbone, "--skip-bad-rows", report)
     signed = ("--reviewer", "Ann", "--reason", f"As {ID}'s work shows")
     run(workspace, "decisions", "support", "CS 101", "tableau", "--confirm", *signed)
-    for name in ("uploads/0a/file/grades.csv", "journal/augmentation/m/answer.json", "cache/roster/0a.npz"):
+    for name in (f"uploads/{KEY}/file/a.csv", "journal/augmentation/m/0a-0b.json", f"cache/roster/{KEY}.npz"):
         (workspace.folder / name).parent.mkdir(parents=True, exist_ok=True)
         write(workspace.folder / name, HERS)
     record_servers(workspace.folder, ["https://graph.example/store"])
@@ -93,6 +100,38 @@ def test_all_else_stays(before_folder, after):
     assert b"For\\nFORGOTTEN" in after.ontology.export()
 
 
+def test_nodes_that_are_also_others_or_an_ontologys_stay(after):
+    def values(node):
+        return sorted(value for (value,) in select(store, f"SELECT ?value {{ <urn:x:{node}> ?property ?value }}"))
+
+    store = exported_store(after)
+    assert [values(node) for node in ("team", "tutor", "b")] == [["FORGOTTEN", "S1"], ["14"], ["For\nFORGOTTEN"]]
+
+
+@pytest.mark.parametrize(
+    ("identifier", "text", "left"),
+    [
+        ("3", "Student 3 got 0.3 of 3's 3 marks; student 3.5", "Student X got 0.3 of X's 3 marks; student 3.5"),
+        ("2024", "In 2024, id 2024", "In 2024, id X"),
+        ("test", "A test of student_test.csv", "A test of student_X.csv"),
+        ("charcoal", "Charcoal’s charcoal", "X’s charcoal"),
+        ("S1", f"In S1: {mint('student', 'default', 'S1')}", f"In S1: {mint('student', 'default', 'X')}"),
+        ("jdoe", "Ask JDoe, not jdoe2", "Ask X, not jdoe2"),
+        ("100234", "100234.0 has 0.100234, not 100234.5 or 1002345", "X.0 has 0.100234, not 100234.5 or 1002345"),
+        ("AB1001", "ab1001-2, t.ab1001, ab1001-final, ab1001.", "ab1001-2, t.ab1001, X-final, X."),
+    ],
+)
+def test_an_id_is_told_from_words_counts_and_other_ids(identifier, text, left):
+    store = Store()
+    students = "".join(
+        f'<urn:x:{other}> a ct:Student ; dcterms:identifier "{other}" ; ct:institution <urn:x:college> .'
+        for other in ("AB1001-2", "T.AB1001")
+    )
+    catalogue = 'GRAPH graph:catalogue { <urn:x:art> dcterms:title "Drawing in charcoal" }'
+    store.update(f"INSERT DATA {{ GRAPH graph:transcripts {{ {students} }} {catalogue} }}", prefixes=PREFIXES)
+    assert StudentId(View(store), student_iri("default", identifier)).pattern.sub("X", text) == left
+
+
 def test_it_cannot_be_undone_and_leaves_a_sound_graph(forgotten):
     assert "`forget`" in refusal(forgotten, "undo")
     assert forgotten.validate() == []
@@ -124,11 +163,16 @@ def test_an_export_carries_the_list(after, workspace, tmp_path):
     assert not workspace.load(**files(tmp_path, transcripts=TRANSCRIPTS + HERS)).committed
 
 
-def test_it_asks_first_and_names_whom(college):
-    asked = CliRunner().invoke(main, ["forget", "s1", "--workspace", str(college.folder)], input="n\n")
-    assert (asked.exit_code, "Forget student S1?" in asked.stderr) == (1, True)
-    assert 'Did you mean "S1"' in refusal(college, "forget", "S11", "--yes")
-    assert counts(college)["commits"] == 1
+def test_it_asks_first_and_names_whom_and_what(before_folder):
+    def asked(name):
+        return CliRunner().invoke(main, ["forget", name, "--workspace", str(before_folder)], input="n\n").stderr
+
+    workspace = Workspace(before_folder)
+    generation = workspace.generations.current()
+    assert "Forget student S2?" in asked("s2")
+    assert f"your own triples say of <urn:x:card/{ID}>, <urn:x:person>?" in asked(ID)
+    assert 'Did you mean "S1"' in refusal(workspace, "forget", "S11", "--yes")
+    assert workspace.generations.current() == generation
 
 
 def test_one_who_was_removed_earlier_is_still_in_the_stores_files(college, tmp_path):
@@ -137,18 +181,26 @@ def test_one_who_was_removed_earlier_is_still_in_the_stores_files(college, tmp_p
     assert b"Hittites" not in exported(college)
     assert traces(college.folder / "generations" / college.generations.current(), THESIS)
     assert "add --absent" in refusal(college, "forget", ID, "--yes")
-    mine = write(college.folder / "notes.txt", f"Ring {ID}")
-    assert college.forget(ID, absent=True).files == [mine]
-    assert traces(college.folder, *SECRETS) == ["notes.txt"]
+    mine = ["cache/notes.txt", "journal/notes.txt", "notes.txt", "uploads/notes.txt"]
+    for name in mine:
+        (college.folder / name).parent.mkdir(exist_ok=True)
+        write(college.folder / name, f"Ring {ID}")
+    assert college.forget(ID, absent=True).files == [college.folder / name for name in mine]
+    assert traces(college.folder, *SECRETS) == mine
 
 
 def test_a_short_id_takes_nothing_else_with_it(college, tmp_path):
     rows = "institution,student_id,course_code,grade\ndefault,3,3,A\ndefault,S1,3,B\nOther,3,CS 101,A\n"
-    college.load(**files(tmp_path, transcripts=rows))
+    file, report = write(tmp_path / "week 3.csv", f"{rows}default,3\ndefault,S1,3,3\n"), college.folder / "refused.csv"
+    run(college, "load", "--transcripts", file, "--skip-bad-rows", report)
     history, courses = college.history(), college.courses()
+    backup = write(college.folder / "backup.nq", exported(college).decode())
     assert "several institutions" in refusal(college, "forget", "3", "--yes")
-    college.forget("default/3")
+    remains = college.forget("default/3")
+    assert (remains.files, "could be a word or a count" in remains.notes[-1]) == ([backup], True)
+    assert "several institutions" in refusal(college, "forget", "3", "--yes")
     assert (college.history()[1:], college.courses()) == (history, courses)
+    assert [row["column"] for row in csv_rows(report.read_text())] == ["grade"]
     assert [row["student"] for row in college.rank("nurse") if "3" in row["student"]] == ["3", "S3"]
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from ...errors import InputError
-from ...loaders.report import Refusal
+from ...loaders.report import Refusal, is_report
 from ...workspace.api import Workspace
 from ..spreadsheet import write_csv
 from .options import in_workspace
@@ -95,12 +95,11 @@ def load(workspace: Workspace, report_file: Path | None, **options: Any) -> None
 def _require_writable_report(path: Path) -> None:
     """A slip such as `--skip-bad-rows grades.csv` must not overwrite the grades."""
     try:
-        with path.open("a+b") as existing:
-            existing.seek(0)
-            start = existing.read(100)
+        with path.open("ab") as existing:
+            is_taken = existing.tell() and not is_report(path)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror}. Nothing was loaded.") from error
-    if start and ",".join(Refusal._fields).encode() not in start:
+    if is_taken:
         raise InputError(f"{path} exists and is not a report of refused rows. Name another file. Nothing was loaded.")
 
 

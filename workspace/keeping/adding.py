@@ -124,7 +124,7 @@ class Additions:
         with closing(Draft(Store(), "", False)) as scratch:
             for graph, lines in _by_graph(self._given).items():
                 scratch.change(graph, [], lines)
-            erase(scratch, students)
+            erase(scratch, students, view)
             kept = _stewards_triples(scratch)
         note_left_out(tally, "Triples", len(self._given) - len(kept), students)
         self._given = kept

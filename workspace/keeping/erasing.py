@@ -1,12 +1,10 @@
 """Takes students out of a draft: their records, all that is keyed by them, and their ids in people's text."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
-from urllib.parse import unquote
 
-from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, Triple, parse
+from pyoxigraph import Literal, NamedNode, Quad, Triple
 
 from ...loaders.rdf import graph_name
 from ...loaders.taxonomies.schemes import CROSSWALK, SCHEMES, scheme_of
@@ -18,6 +16,7 @@ from ..merging import Revision
 from ..sources import stored_transcripts
 from ..writing_transcripts import write_transcripts
 from .graphs import graph_names, is_stewards, is_wording, students_in
+from .student_ids import StudentId, text_of
 from .wording import register
 
 STAND_IN = "FORGOTTEN"
@@ -30,37 +29,20 @@ WITHOUT_PEOPLES_TEXT = {
 }
 ONTOLOGY = ("backbone", "glossary")
 FREE_TEXT = {PREFIXES["rdfs"] + "comment", ct("fileName")}
+CODES = {ct("occupationCode"), ct("targetCode"), ct("candidateCode"), PREFIXES["schema"] + "courseCode"}
 SAME_AS = {PREFIXES["owl"] + "sameAs", PREFIXES["schema"] + "sameAs", PREFIXES["skos"] + "exactMatch"}
 
 
-class StudentId:
-    """A `distinctive` id is sought everywhere. One such as 12 or NA is sought only in what people wrote freely."""
-
-    def __init__(self, student: Iri) -> None:
-        escaped = student.rpartition("/")[2]
-        self.text = unquote(escaped)
-        self.spellings = {self.text.lower(), escaped.lower()}
-        self.distinctive = any(map(str.isdigit, self.text)) and len(self.text) >= (6 if self.text.isdigit() else 4)
-        either = "|".join(map(re.escape, sorted(self.spellings)))
-        self.pattern = re.compile(rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:{either})(?![A-Za-z0-9])", re.IGNORECASE)
-
-    def named_in(self, view: View, graph: str) -> list[Triple]:
-        found = view.construct("internal/naming", graph, text=self.spellings)
-        return [
-            quad.triple
-            for quad in parse(found, RdfFormat.N_TRIPLES)
-            if self.pattern.search(f"{_text(quad.subject)} {_text(quad.object)}")
-        ]
-
-
-def erase(draft: Draft, students: Collection[Iri]) -> Changes:
+def erase(draft: Draft, students: Collection[Iri], workspace: View | None = None) -> Changes:
+    """Where the draft has only a steward's triples, `workspace` has the rest."""
     draft.settle()
-    nodes = {node for student in students for node in _nodes_about(draft, student)}
+    sought = [StudentId(workspace or draft, student) for student in students]
+    nodes = {node for one in sought for node in Belongings(draft, one, workspace).nodes()}
     transcripts = stored_transcripts(draft, students)
     changes = Changes(listed_courses=write_transcripts(draft, Revision(transcripts)), removed_students=set(transcripts))
     _remove(draft, nodes)
-    for student in students:
-        _strike_id(draft, StudentId(student))
+    for one in sought:
+        _strike_id(draft, one)
     return changes
 
 
@@ -68,15 +50,64 @@ def is_mentioned(view: View, student: Iri) -> bool:
     return any(_quads_at(view, NamedNode(student)))
 
 
-def still_naming(view: View, student: Iri) -> dict[str, int]:
+def still_naming(view: View, sought: StudentId) -> dict[str, int]:
     """By graph, the triples from catalogues, postings and others' transcripts that hold the same word."""
-    sought = StudentId(student)
     counts = {graph: len(sought.named_in(view, graph)) for graph in FROM_FILES if sought.distinctive}
     return {graph: count for graph, count in counts.items() if count}
 
 
-def _text(term: object) -> str:
-    return getattr(term, "value", "")
+class Belongings:
+    """The nodes that go whole with a student. None is also about another student."""
+
+    def __init__(self, view: View, sought: StudentId, workspace: View | None = None) -> None:
+        self._view, self._sought, self._workspace = view, sought, workspace or view
+
+    def nodes(self) -> set[NamedNode]:
+        """The student, the nodes that bear their id or point to them, and what competrace has pointing to those."""
+        student = self._sought.student
+        found, waiting = set[NamedNode](), [NamedNode(student), *self._bearing_the_id()]
+        while waiting:
+            found.add(node := waiting.pop())
+            for quad in _quads_at(self._view, node):
+                other = quad.subject if quad.object == node else quad.object
+                if not isinstance(other, NamedNode) or other in found:
+                    continue
+                if is_stewards(graph_name(quad)):
+                    is_theirs = quad.predicate.value in SAME_AS or text_of(quad.object) == student
+                    belongs = is_theirs and self._is_stewards_alone(other)
+                else:
+                    belongs = quad.object == node and other.value.startswith(MINTED)
+                if belongs and not self._is_about_another(other):
+                    waiting.append(other)
+        return found
+
+    def stewards_nodes(self) -> list[str]:
+        return sorted(node.value for node in self.nodes() if _is_stewards_node(node))
+
+    def _bearing_the_id(self) -> list[NamedNode]:
+        """A steward's nodes that have it in their IRI, or as a whole value."""
+        sought, found = self._sought, set()
+        for graph in filter(is_stewards, graph_names(self._view) if sought.distinctive else ()):
+            for triple in sought.named_in(self._view, graph):
+                found |= {term for term in (triple.subject, triple.object) if sought.pattern.search(text_of(term))}
+                if sought.pattern.fullmatch(text_of(triple.object)):
+                    found.add(triple.subject)
+        return [node for node in found if self._is_stewards_alone(node) and not self._is_about_another(node)]
+
+    def _is_stewards_alone(self, term: Any) -> bool:
+        """A class or a skill that an edited ontology defines is not, whatever its IRI."""
+        quads = _quads_at(self._workspace, term)
+        return _is_stewards_node(term) and all(is_stewards(graph_name(quad)) for quad in quads)
+
+    def _is_about_another(self, node: NamedNode) -> bool:
+        """In a steward's triples, by the other's IRI, or by an id that stands where this student's does."""
+        sought, quads = self._sought, list(_quads_at(self._view, node))
+        naming = {quad.predicate for quad in quads if text_of(quad.object).upper() == sought.text}
+        return any(
+            any(other != sought.student for other in students_in(quad))
+            or (quad.predicate in naming and text_of(quad.object).upper() in sought.others)
+            for quad in quads
+        )
 
 
 def _quads_at(view: View, node: NamedNode) -> Iterator[Quad]:
@@ -86,28 +117,6 @@ def _quads_at(view: View, node: NamedNode) -> Iterator[Quad]:
 
 def _is_stewards_node(term: object) -> bool:
     return isinstance(term, NamedNode) and not (term.value.startswith(BASE) or scheme_of(term.value))
-
-
-def _nodes_about(view: View, student: Iri) -> set[NamedNode]:
-    """The student, what points to them and to no other student, and what competrace has pointing to that."""
-
-    def is_about_another(node: NamedNode) -> bool:
-        said = view.store.quads_for_pattern(node, None, None)
-        return any(other != student for quad in said for other in students_in(quad))
-
-    found, waiting = set[NamedNode](), [NamedNode(student)]
-    while waiting:
-        found.add(node := waiting.pop())
-        for quad in _quads_at(view, node):
-            other = quad.subject if quad.object == node else quad.object
-            if is_stewards(graph_name(quad)):
-                is_same = quad.predicate.value in SAME_AS
-                belongs = _is_stewards_node(other) and (is_same or _text(quad.object) == student)
-            else:
-                belongs = quad.object == node and _text(other).startswith(MINTED)
-            if belongs and isinstance(other, NamedNode) and other not in found and not is_about_another(other):
-                waiting.append(other)
-    return found
 
 
 def _remove(draft: Draft, nodes: Iterable[NamedNode]) -> None:
@@ -124,12 +133,15 @@ def _strike_id(draft: Draft, sought: StudentId) -> None:
         if is_stewards(graph) and (sought.distinctive or not is_wording(graph)):
             _strike_from_stewards(draft, graph, sought)
         elif graph.partition("/")[0] not in WITHOUT_PEOPLES_TEXT and (sought.distinctive or graph not in ONTOLOGY):
-            named = sought.named_in(draft, graph)
-            _strike(draft, graph, named if sought.distinctive else list(filter(_is_free_text, named)), sought)
+            named = [triple for triple in sought.named_in(draft, graph) if _may_name(triple, sought)]
+            _strike(draft, graph, named, sought)
+
+
+def _may_name(triple: Triple, sought: StudentId) -> bool:
+    return triple.predicate.value not in CODES if sought.distinctive else triple.predicate.value in FREE_TEXT
 
 
 def _strike_from_stewards(draft: Draft, graph: str, sought: StudentId) -> None:
-    _remove(draft, _nodes_called(draft, graph, sought))
     _strike(draft, graph, sought.named_in(draft, graph), sought)
     if is_wording(graph) and graph in draft.touched:
         register(draft, [graph])
@@ -145,26 +157,15 @@ def _strike(draft: Draft, graph: str, named: list[Triple], sought: StudentId) ->
     draft.change(graph, [f"{triple} ." for triple in named], [f"{triple} ." for triple in struck])
 
 
-def _nodes_called(view: View, graph: str, sought: StudentId) -> set[NamedNode]:
-    """A steward's nodes that have the id in their IRI, or as a whole value."""
-    found = set()
-    for triple in sought.named_in(view, graph) if sought.distinctive else ():
-        found |= {term for term in (triple.subject, triple.object) if sought.pattern.search(_text(term))}
-        if sought.pattern.fullmatch(_text(triple.object)):
-            found.add(triple.subject)
-    return set(filter(_is_stewards_node, found))
-
-
-def _is_free_text(triple: Triple) -> bool:
-    """A load's summary is made of counts."""
-    return triple.predicate.value in FREE_TEXT and not _text(triple.object).startswith("load: ")
-
-
 def _struck(triple: Triple, sought: StudentId, in_ontology: bool) -> Triple:
+    """A number or a date keeps its type unless it is the id, whole."""
+
     def struck(term: Any) -> Any:
         text = sought.pattern.sub(STAND_IN, term.value)
-        if isinstance(term, Literal):
-            return Literal(text, language=term.language) if term.language or term == Literal(term.value) else term
-        return NamedNode(text) if sought.distinctive and (in_ontology or _is_stewards_node(term)) else term
+        if not isinstance(term, Literal):
+            return NamedNode(text) if sought.distinctive and (in_ontology or _is_stewards_node(term)) else term
+        is_text = term.language or term == Literal(term.value)
+        is_the_id = sought.distinctive and text == STAND_IN and _is_stewards_node(triple.subject)
+        return Literal(text, language=term.language) if is_text or is_the_id else term
 
     return Triple(struck(triple.subject), triple.predicate, struck(triple.object))

@@ -14,13 +14,19 @@ from ..folder import Folder
 from ..lookup import find_student, possible_students
 from ..published import published_servers
 from ..reader import Reader
-from .erasing import StudentId, erase, is_mentioned, still_naming
+from .erasing import Belongings, erase, is_mentioned, still_naming
 from .forgotten import add_to_list, forgotten_among, take_off_list
+from .student_ids import StudentId, identifier_of
 from .sweeping import drop_vectors, sweep
 
 READER_WAIT_SECONDS = 40
 POLL_SECONDS = 0.2
 WAITING = "Deleting earlier states"
+SHOWN_NODES = 5
+COULD_BE_A_WORD = (
+    "Their id could be a word or a count, so it was replaced only where it surely means them. "
+    "Look for it in your own triples, reasons and files."
+)
 
 
 class Remains(NamedTuple):
@@ -29,6 +35,7 @@ class Remains(NamedTuple):
     servers: list[str]
     files: list[Path]
     graphs: dict[str, int]
+    sought_everywhere: bool
 
     @property
     def notes(self) -> list[str]:
@@ -40,14 +47,18 @@ class Remains(NamedTuple):
                 "load it, and forget them again."
                 for graph, count in self.graphs.items()
             ),
+            *([] if self.sought_everywhere else [COULD_BE_A_WORD]),
         ]
 
 
 def whom(reader: Reader, name: str, absent: bool = False) -> Iri:
-    """A stored student, or one of whom something is left, or who is forgotten already; with `absent`, anyone."""
+    """A stored student, or one of whom something is left, or who is forgotten already; with `absent`, anyone.
+
+    An id that could be any two of these is refused: a second `forget` must not take another institution's student.
+    """
     possible = possible_students(reader, name)
     known = {student for student in possible if is_mentioned(reader.view, student)}
-    found = known or forgotten_among(reader.view, possible) or (_most_exact(possible) if absent else ())
+    found = known | forgotten_among(reader.view, possible) | (_most_exact(possible) if absent else set())
     if len(found) == 1:
         return next(iter(found))
     if found:
@@ -62,14 +73,19 @@ def whom(reader: Reader, name: str, absent: bool = False) -> Iri:
 
 def _most_exact(possible: list[Iri]) -> set[Iri]:
     """A name that starts with an institution's is read as INSTITUTION/ID."""
-    shortest = min((len(StudentId(student).text) for student in possible), default=0)
-    return {student for student in possible if len(StudentId(student).text) == shortest}
+    shortest = min((len(identifier_of(student)) for student in possible), default=0)
+    return {student for student in possible if len(identifier_of(student)) == shortest}
 
 
 def name_of(reader: Reader, student: Iri) -> str:
-    identifier = StudentId(student).text
+    """With the steward's own nodes that would go too."""
+    identifier = identifier_of(student)
     label = next(label for label in reader.institutions.values() if student_iri(label, identifier) == student)
-    return f"{identifier} of {label}" if len(reader.institutions) > 1 else identifier
+    name = f"{identifier} of {label}" if len(reader.institutions) > 1 else identifier
+    if nodes := Belongings(reader.view, StudentId(reader.view, student)).stewards_nodes():
+        shown = ", ".join(f"<{node}>" for node in nodes[:SHOWN_NODES]) + (" ..." if nodes[SHOWN_NODES:] else "")
+        return f"{name}, and all that your own triples say of {shown}"
+    return name
 
 
 def forget(workspace: Folder, student: Iri) -> Remains:
@@ -88,12 +104,13 @@ def forget(workspace: Folder, student: Iri) -> Remains:
     own.commit(lambda: "forget: one student", edit=edit)
     try:
         held = _outwait_readers(own)
-        files = sweep(root, student)
+        sought = StudentId(own.reader().view, student)
+        files = sweep(root, sought)
     except (OSError, WorkspaceError) as error:
         raise WorkspaceError(
             f"They are out of the graph, but not yet out of every file: {str(error).partition('. ')[0]}.\nForget them again."
         ) from error
-    remains = Remains(servers, files, still_naming(own.reader().view, student))
+    remains = Remains(servers, files, still_naming(own.reader().view, sought), sought.distinctive)
     if held:
         problem = (
             f"They are out of the graph, but an earlier state that has them could not be deleted: {held[0]}.\n"

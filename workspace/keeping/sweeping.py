@@ -4,18 +4,20 @@ import csv
 import mmap
 import re
 import shutil
+from itertools import filterfalse
 from pathlib import Path
 
 from ...embeddings.vector_cache import VectorCache
-from ...loaders.report import Refusal
+from ...loaders.report import BETWEEN_CELLS, Refusal, is_report
 from ...store.terms import Iri
 from ..reader import Reader
 from ..sources import stored_transcripts
-from .erasing import StudentId
+from .student_ids import StudentId
 
-DELETED_WHOLE = ("cache", "uploads")
+DIGEST = "[0-9a-f]" * 24
+DELETED_WHOLE = (f"cache/**/{DIGEST}.*", f"uploads/{DIGEST}")
+JOURNAL_ENTRIES = "journal/*/*/*-*.*"
 WITHOUT_IDS = ("generations", "vectors", "models", "CURRENT", "published.json")
-REPORT_HEADER = ",".join(Refusal._fields).encode()
 
 
 def drop_vectors(reader: Reader, student: Iri) -> None:
@@ -31,42 +33,44 @@ def drop_vectors(reader: Reader, student: Iri) -> None:
             VectorCache(file).drop(texts)
 
 
-def sweep(root: Path, student: Iri) -> list[Path]:
-    """Returns the files that name the student and are not competrace's to change."""
-    for name in DELETED_WHOLE:
-        _empty(root / name)
-    sought, left = StudentId(student), []
+def sweep(root: Path, sought: StudentId) -> list[Path]:
+    """Returns the files that name the student and are not competrace's to change: the folder may hold the user's too."""
+    for path in (path for pattern in DELETED_WHOLE for path in list(root.glob(pattern))):
+        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink(missing_ok=True)
+    answers, left = set(root.glob(JOURNAL_ENTRIES)), []
     for top in (path for path in root.iterdir() if path.name not in WITHOUT_IDS):
         for path in filter(Path.is_file, (top, *top.rglob("*"))):
-            if not (sought.pattern.search(path.name) and sought.distinctive) and not _names(path, sought):
+            if is_report(path):
+                _strike_from_report(path, sought)
+            if not _names(path, sought):
                 continue
-            if top.name == "journal":
-                if sought.distinctive:
-                    path.unlink()
-            elif not _struck_from_report(path, sought) and sought.distinctive:
+            if path in answers:
+                path.unlink()
+            else:
                 left.append(path)
     return sorted(left)
 
 
-def _empty(folder: Path) -> None:
-    for path in folder.glob("*"):
-        shutil.rmtree(path) if path.is_dir() and not path.is_symlink() else path.unlink()
-
-
 def _names(path: Path, sought: StudentId) -> bool:
+    if sought.in_any_file.search(path.name):
+        return True
     if not path.stat().st_size:
         return False
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
-        return re.search(sought.pattern.pattern.encode(), content, re.IGNORECASE) is not None
+        return re.search(sought.in_any_file.pattern.encode(), content, re.IGNORECASE) is not None
 
 
-def _struck_from_report(path: Path, sought: StudentId) -> bool:
-    """Whether it is a report of refused rows, which then loses those that name the student."""
-    with path.open("rb") as file:
-        if REPORT_HEADER not in file.readline(100):
-            return False
+def _strike_from_report(path: Path, sought: StudentId) -> None:
+    """A row that had too few or too many cells is quoted whole."""
+
+    def is_theirs(row: list[str]) -> bool:
+        refusal = dict(zip(Refusal._fields, row))
+        file, value = refusal.get("file", ""), refusal.get("value", "")
+        cells = value.upper().split(BETWEEN_CELLS)
+        return bool(sought.pattern.search(f"{file} {value}")) or (len(cells) > 1 and sought.text in cells)
+
     with path.open(encoding="utf-8", errors="replace", newline="") as file:
-        kept = [row for row in csv.reader(file) if not sought.pattern.search(" ".join(row[:1] + row[2:]))]
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows(kept)
-    return True
+        rows = list(csv.reader(file))
+    if any(map(is_theirs, rows)):
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file).writerows(filterfalse(is_theirs, rows))
