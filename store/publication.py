@@ -47,6 +47,12 @@ def counted_graphs(endpoint: Endpoint) -> dict[str, int]:
     return {graph: triples for graph, triples in counts.items() if triples and graph != CONTENTS}
 
 
+def publisher_of(endpoint: Endpoint) -> str | None:
+    """The mark of the workspace whose whole copy the server holds."""
+    identifier = whole_copy(endpoint)
+    return identifier and identifier.partition("-")[0]
+
+
 def reaches(writer: Writer, endpoint: Endpoint) -> bool:
     """Whether what is written this way can be read from the service for queries."""
     mark = uuid.uuid4().hex
@@ -55,8 +61,9 @@ def reaches(writer: Writer, endpoint: Endpoint) -> bool:
     return any(row["mark"]["value"] == mark for row in rows)
 
 
-def declare_whole(writer: Writer, graphs: dict[str, Content]) -> None:
-    lines = describe(NODE, a=Iri(f"{VOID}Dataset"), identifier=uuid.uuid4().hex, dcterms_extent=len(graphs))
+def declare_whole(writer: Writer, graphs: dict[str, Content], publisher: str) -> None:
+    identifier = f"{publisher}-{uuid.uuid4().hex}"
+    lines = describe(NODE, a=Iri(f"{VOID}Dataset"), identifier=identifier, dcterms_extent=len(graphs))
     for graph, content in graphs.items():
         lines += [f"<{NODE}> <{VOID}subset> <{graph}> .", f"<{graph}> <{VOID}triples> {term(content.triples)} ."]
         lines += describe(graph, digest=content.digest)

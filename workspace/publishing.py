@@ -18,13 +18,17 @@ from ..store.publication import CONTENTS, Content
 from ..store.terms import PREFIXES, graph_iri
 from .folder import Folder
 from .keeping import forgotten
-from .published import published_servers, record_servers
+from .keeping.graphs import graph_names
+from .published import published_servers, publisher_mark, record_servers
 
 KEPT_HERE = (graph_iri(forgotten.GRAPH), CONTENTS)
 
 
 class Published(NamedTuple):
-    """The copy's size, and the names of the graphs that had to be sent or dropped."""
+    """The copy's size, and the names of the graphs that had to be sent or dropped.
+
+    The steward's own named graphs are `kept_here`: the server may have others' under the same names.
+    """
 
     address: str
     graphs: int
@@ -32,6 +36,7 @@ class Published(NamedTuple):
     sent: list[str]
     dropped: list[str]
     is_current: bool = True
+    kept_here: tuple[str, ...] = ()
 
 
 class Publisher:
@@ -61,19 +66,21 @@ class Publisher:
             }
             sent = [graph for graph, content in wanted.items() if intact.get(graph) != content]
             dropped = sorted(there.keys() - wanted.keys())
-            writer = self._writer() if sent or dropped or not before or before.graphs != wanted else None
+            is_up_to_date = before and before.graphs == wanted and not (sent or dropped or self._is_anothers())
+            writer = None if is_up_to_date else self._writer()
             record_servers(self._folder.folder, [*self._other_servers(), str(self._given)])
             if writer:
                 with self._unfinished():
                     self._drop(writer, [*dropped, *sent])
                     self._send(writer, view.store, {graph: wanted[graph] for graph in sent})
                     self._verify(wanted)
-                    publication.declare_whole(writer, wanted)
+                    publication.declare_whole(writer, wanted, publisher_mark(self._folder.folder))
                     if not publication.read_publication(self._endpoint):
                         raise EndpointError(f"{self._given} did not keep the list of the copy's graphs.")
             triples = sum(content.triples for content in wanted.values())
             is_current = view.generation == self._folder.generations.current()
-            return Published(str(self._given), len(wanted), triples, _names(sent), _names(dropped), is_current)
+            own = tuple(name for name in graph_names(view) if ":" in name and view.lines(name))
+            return Published(str(self._given), len(wanted), triples, _names(sent), _names(dropped), is_current, own)
 
     def withdraw(self, replace: bool = False) -> Published:
         with self._alone():
@@ -89,12 +96,16 @@ class Publisher:
 
     def _own_graphs(self, replace: bool) -> dict[str, int]:
         there = publication.counted_graphs(self._endpoint)
-        if there and not replace and self._other_servers() == published_servers(self._folder.folder):
+        is_unlisted = self._other_servers() == published_servers(self._folder.folder)
+        if there and not replace and (is_unlisted or self._is_anothers()):
             raise EndpointError(
                 f"{self._given} holds a competrace graph that {self._folder.folder} did not put there. "
                 "Nothing was changed.\nTo be rid of that one, add --replace."
             )
         return there
+
+    def _is_anothers(self) -> bool:
+        return publication.publisher_of(self._endpoint) not in (None, publisher_mark(self._folder.folder))
 
     def _contents(self, store: Store) -> dict[str, Content]:
         names = sorted(graph.value for graph in store.named_graphs() if graph.value.startswith(PREFIXES["graph"]))

@@ -28,9 +28,11 @@ def publish(
     done = publisher.publish(replace)
     changes = f"Graphs sent: {len(done.sent)}, dropped: {len(done.dropped)}."
     click.echo(
-        f"{done.address} holds all {done.triples:,} triples, in {done.graphs} graphs. "
+        f"{done.address} holds {done.triples:,} triples, in {done.graphs} graphs. "
         + (changes if done.sent or done.dropped else "It was already up to date.")
     )
+    if done.kept_here:
+        click.echo(f"Your own named graphs are not published: {', '.join(done.kept_here)}.")
     click.echo("Whoever may query that server can read the student records.", err=True)
     if not done.is_current:
         click.echo("The workspace changed meanwhile. Publish again to pass that on.", err=True)

@@ -16,7 +16,7 @@ from competrace.store.publication import read_publication
 from competrace.store.remote_view import RemoteView
 from competrace.workspace.accounts import Accounts
 from competrace.workspace.published import published_servers
-from small_college import TRANSCRIPT_HEADER, files
+from small_college import TRANSCRIPT_HEADER, files, write
 from sparql_servers import free_ports, gateway
 from visiting import visiting
 
@@ -34,7 +34,8 @@ def running(tmp_path_factory):
 def grown_folder(college_folder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("grown")
     workspace = Workspace(shutil.copytree(college_folder, folder / "workspace"))
-    workspace.load(**files(folder, transcripts=f"{TRANSCRIPT_HEADER}S4,Art,2023 Fall,ART 101,Drawing,3,B\n"))
+    own = write(folder / "own.nq", "<urn:x:a> <urn:x:b> <urn:x:c> <urn:x:mine> .")
+    workspace.load(**files(folder, transcripts=f"{TRANSCRIPT_HEADER}S4,Art,2023 Fall,ART 101,Drawing,3,B\n"), rdf=own)
     return workspace.folder
 
 
@@ -81,10 +82,15 @@ def test_forget_names_the_server_and_publishing_again_removes_the_student_there(
     )
 
 
-def test_another_workspaces_copy_is_replaced_only_on_request(server, college):
+def test_another_workspaces_copy_is_replaced_only_on_request(server, college, grown):
     assert "add --replace" in refusal(college, "publish", server.url)
     assert "add --replace" in refusal(college, "publish", server.url, "--withdraw")
     assert (len(students(server)), published_servers(college.folder)) == (4, [])
+    assert "own named graphs are not published: urn:x:mine." in run(grown, "publish", server.url).stdout
+    run(college, "publish", server.url, "--replace")
+    assert "add --replace" in refusal(grown, "publish", server.url)
+    assert "add --replace" in refusal(grown, "publish", server.url, "--withdraw")
+    assert len(students(server)) == 3
 
 
 @pytest.mark.parametrize("how", ["address", "variables", "token"])
