@@ -9,11 +9,12 @@ import pytest
 from commands import refusal
 from competrace import Workspace
 from competrace.errors import WorkspaceError
-from competrace.store.generations import FORMAT, KEPT_GENERATIONS
+from competrace.store.generations import FORMAT
 from contents import counts, fits
 from small_college import TRANSCRIPT_HEADER, files
 
 FAULTS = Path(__file__).parent.parent / "benchmarks" / "faults.py"
+KEPT = 3
 
 
 def enrol(workspace, folder, *students):
@@ -26,22 +27,23 @@ def on_disk(workspace):
 
 
 def test_a_reader_keeps_its_state_through_commits_and_pruning(college, tmp_path):
-    snapshot = college.generations.open()
-    for number in range(KEPT_GENERATIONS + 1):
+    snapshot, college.generations.kept = college.generations.open(), KEPT
+    for number in range(KEPT + 1):
         enrol(college, tmp_path, f"N{number}")
     assert on_disk(college) - set(college.generations.lineage()) == {snapshot.generation}
     assert dict(snapshot.select("counts"))["students"] == "3"
-    assert counts(college)["students"] == 3 + KEPT_GENERATIONS + 1
+    assert counts(college)["students"] == 3 + KEPT + 1
     snapshot.close()
     enrol(college, tmp_path, "last")
     assert on_disk(college) == set(college.generations.lineage())
-    assert len(on_disk(college)) == KEPT_GENERATIONS
+    assert len(on_disk(college)) == KEPT
 
 
 def test_undo_stops_at_the_oldest_state_kept(college, tmp_path):
-    for number in range(KEPT_GENERATIONS):
+    college.generations.kept = KEPT
+    for number in range(KEPT):
         enrol(college, tmp_path, f"N{number}")
-    for _ in range(KEPT_GENERATIONS - 1):
+    for _ in range(KEPT - 1):
         college.undo()
     with pytest.raises(WorkspaceError, match="this is the oldest"):
         college.undo()

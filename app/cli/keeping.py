@@ -113,7 +113,13 @@ def follow(workspace: Workspace, target: str) -> None:
     default="-",
     help="Default: stdout.",
 )
-@click.option("--format", "syntax", type=click.Choice(list(SYNTAXES)), default="nquads", help="Default: nquads.")
+@click.option(
+    "--format",
+    "syntax",
+    type=click.Choice(list(SYNTAXES)),
+    default="nquads",
+    help="Default: nquads. Only it and trig can be restored.",
+)
 @in_workspace
 def export(workspace: Workspace, output: Path, syntax: str) -> None:
     """Write the whole graph as RDF."""
