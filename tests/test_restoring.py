@@ -7,11 +7,17 @@ from commands import refusal, run
 from competrace import Workspace
 from competrace.store.generations import FORMAT
 from contents import counts, exported, fits, quads
-from small_college import TEXTS, files, write
-from small_taxonomies import QUERY
+from small_college import TEXTS, TRANSCRIPT_HEADER, files, write
+from small_desk import TRAINING, table
+from small_taxonomies import DOSE, QUERY
 
 OWN = f"""<{QUERY}> <http://www.w3.org/2004/02/skos/core#prefLabel> "interroger des bases"@fr .
 <urn:x:a> <urn:x:size> "07"^^<http://www.w3.org/2001/XMLSchema#int> <urn:x:graph> ."""
+MORE = "".join(
+    f"C{n},Computing,2023 Fall,CS 101,,3,{grade}\nA{n},Art,2023 Fall,ART 101,,3,{grade}\n"
+    for n, grade in enumerate("ABCD")
+)
+SIGNED = ("--reviewer", "Ann", "--reason", "It is so.")
 
 
 @pytest.fixture(scope="module")
@@ -21,8 +27,14 @@ def lived_in(careers_folder, tmp_path_factory):
     workspace = Workspace(shutil.copytree(careers_folder, folder / "workspace"))
     backbone = workspace.ontology.export().decode().replace('"Fine Arts"', '"Studio Arts"')
     own = write(folder / "own.nq", OWN)
-    workspace.load(ontology=write(folder / "backbone.ttl", backbone), rdf=own, standard_credits=4)
-    run(workspace, "decisions", "support", "CS 310", "sql", "--reject", "--reviewer", "Ann", "--reason", "No SQL")
+    more = files(folder, transcripts=TRANSCRIPT_HEADER + MORE)
+    workspace.load(ontology=write(folder / "backbone.ttl", backbone), rdf=own, standard_credits=4, **more)
+    run(workspace, "decisions", "support", "CS 310", "sql", "--reject", *SIGNED)
+    run(workspace, "skills", "add-part", QUERY, DOSE, *SIGNED)
+    workspace.roles.train(table(folder / "train.csv", TRAINING[:48]))
+    workspace.evaluation.ranking("data analyst", ["Computing"], parts=["methods"], resamples=0)
+    code = workspace.evaluation.sheet("data analyst", per_programme=1)[0]["candidate"]
+    workspace.evaluation.load_ratings(write(folder / "ratings.csv", f"candidate,rating\n{code},4"), "Made-up")
     workspace.follow("midwife")
     workspace.keep_careers()
     return workspace
@@ -38,12 +50,16 @@ def test_an_export_restores_everything(lived_in, workspace, tmp_path):
     said = run(workspace, "load", "--rdf", tmp_path / "backup").stdout
     assert "copy accounts.json and models/" in said
     assert quads(workspace) == quads(lived_in)
+    assert all(map(workspace.reader().view.lines, ("decisions", "parts", "role-models", "evaluations", "ratings")))
     assert workspace.history()[1:] == lived_in.history()
     assert workspace.history()[0]["files"] == "backup"
     assert (counts(workspace)["backbone"], counts(workspace)["standard credits, default"]) == ("edited", 4)
     assert workspace.ontology.export() == lived_in.ontology.export()
     assert fits(workspace, "midwife") == fits(lived_in, "midwife")
     assert not workspace.load(**files(tmp_path, **TEXTS)).committed
+    assert "Train it again" in refusal(workspace, "roles", "predict", "wounds")
+    shutil.copytree(lived_in.folder / "models", workspace.folder / "models")
+    assert workspace.roles.predict("wounds") == lived_in.roles.predict("wounds")
 
 
 def test_it_takes_the_place_of_other_contents_only_with_replace(college_folder, example, tmp_path):
