@@ -23,6 +23,7 @@ from real_data import COURSES, DATA, POSTINGS, TRANSCRIPTS, Report, competrace, 
 from scipy.stats import rankdata
 
 METHODS = ("M1", "M2", "M3", "M4", "M5")
+WITH_GPA = ("gpa_spearman_positive", "gpa_spearman_programme")
 ARTS_PATH, COMPUTING_PATH = "PCI, Creative and Communication Work", "PCI, Computing and Engineering Work"
 FINE_ARTISTS = "onet:27-1013.00"
 # Made up and model-written, since the real data has no arts postings with skill lists.
@@ -55,7 +56,7 @@ def data_job(workspace: Path, job: str, report: Report) -> None:
             "separation_ratio",
             "cohens_d",
         )
-        print(f"  {method:<4}", *(f"{name} {rows[method][name]:.4f}" for name in (*shown, "gpa_spearman_positive")))
+        print(f"  {method:<4}", *(f"{name} {rows[method][name]:.4f}" for name in (*shown, *WITH_GPA)))
     for statistic in ("auc", "recall_10", "recall_20", "recall_50"):
         lead = rows["fit"][statistic] - max(rows[method][statistic] for method in METHODS)
         report.figure(f"{job}: fit's {statistic}, less the best other method's", lead, 0)

@@ -28,6 +28,13 @@ class Studies(NamedTuple):
         columns: list[np.ndarray] = [column[rows] for column in self[1:]]
         return Studies(self.students, *columns)
 
+    def of_students(self, students: Indices) -> "Studies":
+        """The rows of these students, who are numbered afresh in the order given."""
+        first, end = (np.searchsorted(self.student, students, side) for side in ("left", "right"))
+        student = np.repeat(np.arange(len(students)), end - first)
+        rows = np.arange(len(student)) + (end - np.cumsum(end - first))[student]
+        return self.where(rows)._replace(students=len(students), student=student)
+
     def in_parts(self) -> Iterator["Studies"]:
         """Few enough to cover at once, each with its students numbered from 0."""
         for first in range(0, max(self.students, 1), STUDENTS_AT_ONCE):

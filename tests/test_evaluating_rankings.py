@@ -10,21 +10,34 @@ import pytest
 from commands import csv_rows, json_rows, refusal, run
 from competrace import Workspace
 from competrace.embeddings.tuning import SupportTuning
+from competrace.errors import CompetraceError
 from competrace.scoring.tuning import FitTuning
 from competrace.workspace.evaluation import contrast, variations
 from competrace.workspace.evaluation.panel import Panel
+from competrace.workspace.evaluation.reading import reading
 from competrace.workspace.evaluation.varied_fit import VariedFit
 from competrace.workspace.lookup import find_target
 from competrace.workspace.yardstick import Yardstick
 from scipy.stats import spearmanr
 from sklearn.metrics import roc_auc_score
-from small_college import COURSES, POSTINGS, TRANSCRIPT_HEADER, files
+from small_college import COURSES, POSTINGS, TRANSCRIPT_HEADER, files, write
 
 JOB, POSITIVE, CONTROL = "data scientist", ["Computer Science", "Data Science"], "Graphic Design"
 ASKED = ("evaluate", "ranking", JOB, "--positive", *POSITIVE, "--control", CONTROL)
 QUICKLY = ("--part", "methods", "--resamples", 0)
 NURSE = "onet:29-1141.00"
 ODD_NAME = "Art & Craft <3"
+
+
+@pytest.fixture(scope="module")
+def api(example_folder):
+    """Each command reads the students afresh, and this does so once."""
+    return Workspace(example_folder)
+
+
+def quickly(workspace, *groups, **options):
+    found = workspace.evaluation.ranking(JOB, *groups, parts=["methods"], resamples=0, store=False, **options)
+    return found, " ".join(reading(found.run, "methods"))
 
 
 @pytest.fixture(scope="module")
@@ -106,10 +119,26 @@ def test_the_report_is_one_file_that_names_no_student_and_owns_up(evaluated):
         assert (f"Fit loses on {name}" in unescape(report)) == beaten
 
 
-def test_the_wrong_way_round_fit_is_said_to_lose(evaluated):
-    asked = ("evaluate", "ranking", "--positive", CONTROL, "--control", POSITIVE[0], JOB, "--no-store")
-    said = run(evaluated[0], *asked, *QUICKLY).stdout
+def test_the_wrong_way_round_fit_is_said_to_lose(api):
+    _, said = quickly(api, CONTROL, POSITIVE[0])
     assert "Fit favours the control group" in said and "Fit loses on AUC" in said
+
+
+def test_nothing_is_called_more_than_chance_without_a_test_of_it(api, one_job):
+    (gpa, *_), said = quickly(api, POSITIVE, CONTROL)
+    assert gpa["auc"] < 0.5 and gpa["p_value"] > 0.05 and "(GPA)" not in said
+    assert "Fit loses on AUC" in said and "chance." not in said
+    few = run(one_job, "evaluate", "ranking", "--part", "methods", "--positive", "Computing", "data analyst")
+    assert "does not clearly tell the groups apart: its AUC is 1.000" in few.stdout and "too narrow" in few.stderr
+
+
+def test_how_far_fit_follows_gpa_within_a_programme_is_told(evaluated):
+    workspace, found, report = evaluated
+    ranked = workspace.rank(JOB)
+    within = (np.array([(row["fit"], row["gpa"]) for row in ranked if row["programme"] == name]) for name in POSITIVE)
+    highest = max(spearmanr(pairs).statistic for pairs in within)
+    assert found["fit"]["gpa_spearman_programme"] == pytest.approx(highest)
+    assert f"it is up to {highest:.3f}" in report
 
 
 def test_a_run_is_stored_as_triples_once(evaluated):
@@ -120,7 +149,8 @@ def test_a_run_is_stored_as_triples_once(evaluated):
     ]
     assert len(workspace.query("evaluation_figures")) == len(stored)
     assert "Stored as run 2" in run(workspace, *ASKED, *QUICKLY).stderr
-    assert "figures of run 2" in run(workspace, *ASKED, *QUICKLY).stderr
+    again = workspace.evaluation.ranking(JOB, POSITIVE, CONTROL, parts=["methods"], resamples=0)
+    assert "figures of run 2" in again.notes[-1]
     assert [(row["run"], row["positive"]) for row in workspace.query("evaluations")] == [
         (n, "; ".join(POSITIVE)) for n in (2, 1)
     ]
@@ -129,41 +159,42 @@ def test_a_run_is_stored_as_triples_once(evaluated):
 
 def test_the_control_is_everyone_else_and_a_large_group_is_sampled(evaluated, monkeypatch):
     monkeypatch.setattr(contrast, "MOST_VARIED", 40)
-    asked = (*ASKED[:-2], *QUICKLY, "--part", "paths", "--at", 3, 7, "--no-store", "--format", "csv")
+    asked = (*ASKED[:-2], *QUICKLY, "--part", "paths", "--at=3", 7, "--no-store", "--format", "csv")
     result = run(evaluated[0], *asked)
     first, *_, last = csv_rows(result.stdout)
     assert int(first["positives"]) + int(first["controls"]) == 120 and "recall_7" in first
     assert abs(int(last["controls"]) - 40) <= 3 and "rest on a sample" in result.stderr
 
 
-def test_a_stage_compares_students_who_are_as_far_along(evaluated):
-    workspace = evaluated[0]
-    assert "--stage" in run(workspace, *ASKED, *QUICKLY, "--no-store").stderr
-    result = run(workspace, *ASKED, *QUICKLY, "--no-store", "--stage", 2, "--format", "json")
-    at_stage = [row["programme"] for row in workspace.rank(JOB) if row["stage"] == 2]
-    assert json.loads(result.stdout)[0]["controls"] == at_stage.count(CONTROL) < 15 and "--stage" not in result.stderr
+def test_a_stage_compares_students_who_are_as_far_along(api):
+    assert contrast.MIXED_STAGES in quickly(api, POSITIVE, CONTROL)[0].notes
+    found, _ = quickly(api, POSITIVE, CONTROL, stage=2)
+    at_stage = [row["programme"] for row in api.rank(JOB) if row["stage"] == 2]
+    assert found[0]["controls"] == at_stage.count(CONTROL) < 15 and not found.notes
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (("--positive", "Nursng"), 'Did you mean "Nursing"'),
-        (("--positive", "Nursing", "--control", "nursing"), "both positive and control"),
-        (("--positive", "Example College (made up)"), "control group needs at least 2"),
-        (("--positive", "Nursing", "--report", "nowhere/report.html"), "there is no folder"),
-        (("--positive", "Nursing", "--at", 0), "each at least 1"),
-        (("--positive", "Nursing", "--resamples", 10**9), "100,000 resamples"),
+        ({"positive": "Nursng"}, 'Did you mean "Nursing"'),
+        ({"control": "nursing"}, "both positive and control"),
+        ({"positive": "Example College (made up)"}, "control group needs at least 2"),
+        ({"stage": 4}, "it has 1 at stage 4"),
+        ({"report": "nowhere/report.html"}, "there is no folder"),
+        ({"depths": [0]}, "each at least 1"),
+        ({"resamples": 10**9}, "100,000 resamples"),
     ],
 )
-def test_what_cannot_be_evaluated_is_refused(evaluated, options, message):
-    assert message in refusal(evaluated[0], "evaluate", "ranking", JOB, *options)
+def test_what_cannot_be_evaluated_is_refused(api, options, message):
+    with pytest.raises(CompetraceError, match=message):
+        api.evaluation.ranking(JOB, **{"positive": "Nursing"} | options)
 
 
 def test_the_commands_in_the_docs_run(evaluated, tmp_path, monkeypatch):
     page = (Path(__file__).parent.parent / "docs/evaluation.md").read_text("utf-8")
     ranking, sheet = (shlex.split(line)[1:] for line in re.findall(r"```sh\n(.*)", page))
     monkeypatch.chdir(tmp_path)
-    run(evaluated[0], *ranking, "--part", "sensitivity", "--resamples", 0, "--no-store")
+    run(evaluated[0], *ranking, "--part", "sensitivity", "--stage", 2, "--resamples", 0, "--no-store")
     run(evaluated[0], *sheet)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["booklet.html", "report.html", "sheet.csv"]
     assert "may hold ratings" in refusal(evaluated[0], *ASKED, "--report", "sheet.csv")
@@ -171,13 +202,13 @@ def test_the_commands_in_the_docs_run(evaluated, tmp_path, monkeypatch):
 
 def test_with_one_job_type_and_tiny_groups(one_job, tmp_path):
     asked = ("evaluate", "ranking", "data analyst", "--positive", "Computing", "--resamples", 20)
-    parts = ("--part", "methods", "sensitivity")
-    result = run(one_job, *asked, *parts, "--report", tmp_path / "r.html", "--format", "json")
+    parts, empty = ("--part", "methods", "sensitivity"), write(tmp_path / "made-beforehand", "")
+    result = run(one_job, *asked, *parts, "--report", empty, "--format", "json")
     found = {row["method"]: row for row in json.loads(result.stdout, parse_constant=pytest.fail)}
     assert (found["fit"]["auc"], found["fit"]["separation_ratio"], found["M5"]["auc"]) == (1, None, None)
     assert "M4, M5 and their variations have none" in result.stderr
     assert "was not stored" in result.stderr and one_job.evaluation.runs() == []
-    report = (tmp_path / "r.html").read_text("utf-8")
+    report = empty.read_text("utf-8")
     assert ODD_NAME not in report and ODD_NAME in unescape(report)
 
 
@@ -189,12 +220,11 @@ def test_every_constant_of_fit_is_varied():
 
 
 @pytest.mark.parametrize("job", [JOB, "P001"])
-def test_unvaried_fit_is_the_fit_of_rank(example_folder, job):
-    workspace = Workspace(example_folder)
-    reader = workspace.reader()
+def test_unvaried_fit_is_the_fit_of_rank(api, job):
+    reader = api.reader()
     panel = Panel(reader, range(119, 0, -7))
     varied = VariedFit(Yardstick(reader, find_target(reader, job)), panel)
-    ranked = {row["student"]: row["fit"] for row in workspace.rank(job)}
+    ranked = {row["student"]: row["fit"] for row in api.rank(job)}
     varied.fits(variations.Variation("", "", supports=SupportTuning(signal_from=0.2)))
     assert varied.fits(variations.Variation("", "")) == pytest.approx(
         [ranked[each.identifier] for each in panel.students]
@@ -216,22 +246,19 @@ def test_an_occupation_is_varied_by_its_own_settings(careers_folder):
     assert moved["subject_share +25%"] - usual[1] == pytest.approx(usual[1] - moved["subject_share -25%"]) != 0
 
 
-def test_the_stored_share_swing_is_what_the_varied_share_gives(example_folder):
-    workspace = Workspace(example_folder)
-    reader = workspace.reader()
+def test_the_stored_share_swing_is_what_the_varied_share_gives(api):
+    reader = api.reader()
     target, panel = find_target(reader, JOB), Panel(reader, range(120))
-    stored = {
-        row["id"]: row["fit"] + row["shareSwing"] for row in workspace.query("ranking") if row["target"] == target.iri
-    }
+    stored = {row["id"]: row["fit"] + row["shareSwing"] for row in api.query("ranking") if row["target"] == target.iri}
     varied = VariedFit(Yardstick(reader, target), panel).fits(variations.Variation("", "", skills=1.25))
     assert varied == pytest.approx([stored[each.identifier] for each in panel.students], abs=1e-6)
 
 
-def test_ranks_by_fit_carry_their_range_and_equal_students_tie(example_folder, one_job):
-    rows = Workspace(example_folder).rank(JOB)
+def test_ranks_by_fit_carry_their_range_and_equal_students_tie(api, one_job):
+    rows = api.rank(JOB)
     assert all(row["best_rank"] <= row["rank"] <= row["worst_rank"] for row in rows)
     assert {row["tied_rank"] is None for row in rows[:30]} == {True, False}
-    assert {row["best_rank"] for row in Workspace(example_folder).rank(JOB, "gpa")} == {None}
+    assert {row["best_rank"] for row in api.rank(JOB, "gpa")} == {None}
     ranges = [(row["best_rank"], row["worst_rank"], row["tied_rank"]) for row in one_job.rank("data analyst")]
     assert ranges[2:] == [(3, 5, 3)] * 3
 

@@ -65,6 +65,8 @@ def test_one_seed_draws_one_sheet_and_no_sheet_is_overwritten(drawn, workspace):
     assert len(workspace.history()) == 2
     assert {row["candidate"] for row in csv_rows(run(workspace, *DRAW, "--seed", 1).stdout)}.isdisjoint(students)
     assert "may hold ratings" in refusal(workspace, *DRAW, "--output", folder / "sheet.csv")
+    twice = ("--output", folder / "new.csv", "--booklet", folder / "workspace/../new.csv")
+    assert "two files" in refusal(workspace, *DRAW, *twice)
 
 
 def test_agreement_is_that_of_the_ratings_and_the_scores_of_rank(drawn, workspace, tmp_path):

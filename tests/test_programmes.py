@@ -8,6 +8,7 @@ from statistics import mean, median
 import pytest
 from commands import csv_rows, json_rows, refusal, run
 from competrace import Workspace
+from competrace.app.cli.output import cell_text
 from competrace.errors import InputError
 from competrace.workspace.api import EXAMPLE, EXAMPLE_INSTITUTION
 from competrace.workspace.curating.naming import find_course
@@ -218,6 +219,7 @@ def test_dropping_a_course_is_exact_and_says_what_rests_on_it(college, tmp_path)
     real = {(row["programme"], row["target"]): row["fit"] for row in college.programmes.fit()}
     assert {(row["programme"], row["target"]): row["after"] for row in foretold} == approx(real, abs=1e-9)
     assert foretold[0]["change"] < -0.01
+    assert cell_text("change", -1e-5) == "0.000"
 
 
 def test_intakes_come_in_order_and_compare_over_their_first_terms(college, tmp_path):
@@ -231,7 +233,8 @@ def test_intakes_come_in_order_and_compare_over_their_first_terms(college, tmp_p
     assert "unlike numbers of credits" in whole.notes[0]
     early = json_rows(college, "programmes", "compare", "Data Analyst", "Computing", "--intakes", "--terms", 1)
     assert [(row["fit"], row["credits"]) for row in early] == [approx((whole[1]["fit"], 3))] * 2
-    assert [row["students"] for row in college.programmes.compare("Data Analyst", intakes=True)] == [4, 1]
+    pooled = college.programmes.compare("Data Analyst", intakes=True)
+    assert [(row["programme"], row["students"]) for row in pooled] == [("All students", 4), ("All students", 1)]
 
 
 def test_an_occupation_or_one_posting_is_a_target_like_any_other(careers_folder):

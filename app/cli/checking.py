@@ -12,12 +12,12 @@ from ...errors import InputError
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from ...workspace.evaluation.findings import DEPTHS, FIT_SETTINGS, PARTS, Findings
-from ...workspace.standing import LAST_STAGE
 from ..spreadsheet import write_csv
 from .evaluating import evaluate
 from .loading import column_option
 from .options import Command, format_option, in_language, in_workspace, lists, top_option
 from .output import show, table
+from .programmes import stage_option
 
 SHOWN_SETTINGS = 5
 SEED = click.option("--seed", type=int, default=0, help="Of every random draw. Default: 0.")
@@ -43,7 +43,7 @@ class NamingProgrammes(click.Command):
         spread, repeated = [], None
         for before, word in zip(["", *args], args):
             if word.startswith("-"):
-                repeated = word if word in several else None
+                repeated = name if (name := word.partition("=")[0]) in several else None
             elif repeated and before != repeated:
                 spread.append(repeated)
             spread.append(word)
@@ -60,7 +60,7 @@ def makes_a_run(command: Command) -> Command:
 @click.argument("target")
 @click.option("--positive", multiple=True, required=True, metavar="PROGRAMME...", help="Whose students should lead.")
 @click.option("--control", multiple=True, metavar="PROGRAMME...", help="Whose should not. Default: all others.")
-@click.option("--stage", type=click.IntRange(1, LAST_STAGE), help="Only students at this stage of study.")
+@stage_option
 @click.option("--part", "parts", multiple=True, type=click.Choice(PARTS), default=PARTS, help="Default: all.")
 @click.option("--at", "depths", multiple=True, type=int, default=DEPTHS, metavar="K...", help="Default: 10, 20 and 50.")
 @makes_a_run
@@ -80,13 +80,15 @@ def ranking(workspace: Workspace, layout: str, top: int | None, **options: Any) 
 @in_language
 def sheet(workspace: Workspace, output: Path | None, **options: Any) -> None:
     """Draw a blinded sheet of transcripts, for raters to judge against TARGET."""
-    from ...workspace.evaluation.documents import require_place, write_whole
+    from ...workspace.evaluation.documents import HTML_SUFFIXES, require_place, write_whole
 
     if not output:
         return show(workspace.evaluation.sheet(**options), "csv", None)
     require_place(output)
-    if output.suffix.lower() in (".xlsx", ".xls", ".ods", ".html") or output == Path(options["booklet"] or ""):
-        raise InputError(f"The sheet is CSV, so give it a name of its own such as {output.with_suffix('.csv').name}.")
+    if options["booklet"] and Path(options["booklet"]).resolve() == output.resolve():
+        raise InputError("The sheet and the booklet are two files. Give each a name of its own.")
+    if output.suffix.lower() in (".xlsx", ".xls", ".ods", *HTML_SUFFIXES):
+        raise InputError(f"The sheet is CSV, so give it a name such as {output.with_suffix('.csv').name}.")
     drawn, text = workspace.evaluation.sheet(**options), io.StringIO()
     write_csv(text, drawn.columns, (row.values() for row in drawn))
     write_whole(output, text.getvalue().encode("utf-8-sig"))  # without the mark, Excel misreads accents

@@ -54,7 +54,7 @@ def cell_text(column: str, value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
-        return f"{value:g}" if column in PLAIN_NUMBERS else f"{value:.3f}"
+        return f"{value:g}" if column in PLAIN_NUMBERS else f"{value:z.3f}"
     return "" if value is None else "".join(letter if letter.isprintable() else " " for letter in str(value))
 
 

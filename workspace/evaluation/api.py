@@ -8,10 +8,11 @@ from ...errors import InputError
 from ..answer import Answer
 from ..folder import Files, Folder, Location, paths_of
 from ..lookup import find_target
+from ..programmes.cohorts import Names
 from ..yardstick import Yardstick
 from . import documents, ratings, runs, sheets
 from .findings import DEPTHS, PARTS, RESAMPLES, Findings, Run
-from .groups import Names, find_group, find_groups
+from .groups import find_group, find_groups
 
 MOST_RESAMPLES, MOST_DEPTHS = 100_000, 10
 

@@ -139,12 +139,13 @@ class _Contrast:
             plain = (*mann_whitney(positive, control), positive.mean(), control.mean())
         figures |= zip(("u", "p_value", "positive_mean", "control_mean"), map(Estimate.of, plain))
         figures |= zip(("positives", "controls"), map(Estimate, self._sizes))
+        if part == METHODS:
+            figures["gpa_spearman_programme"] = Estimate(max(self._within_programmes(scores, gpa), default=None))
         if baseline:
             figures["top_overlap"] = Estimate(top_overlap(scores, self._compared[baseline], TOP))
         return Finding(part, method.name, method.description, figures, scores)
 
     def _stability(self, method: Method) -> Finding:
-        """`spearman_programme` is the lowest within any one positive programme."""
         scores, fit = comparable(np.asarray(method.scores)), self._compared[FIT]
         figures = estimates(
             lambda rows: {"spearman_positive": spearman(scores[rows], fit[rows])},
@@ -153,11 +154,16 @@ class _Contrast:
             self._run.seed,
         )
         with undefined_as_nan():
-            within = [np.nan, *(spearman(scores[own], fit[own]) for own in self._programmes)]
             figures |= {
                 "auc": Estimate.of(auc(*np.split(scores, self._sizes[:1]))),
                 "spearman": Estimate.of(spearman(scores, fit)),
-                "spearman_programme": Estimate.of(np.nanmin(within)),
+                "spearman_programme": Estimate(min(self._within_programmes(scores, fit), default=None)),
                 "top_overlap": Estimate(top_overlap(scores, fit, TOP)),
             }
         return Finding(FIT_SETTINGS, method.name, method.description, figures)
+
+    def _within_programmes(self, one: Floats, other: Floats) -> list[float]:
+        """The Spearman within each positive programme that has one."""
+        with undefined_as_nan():
+            found = [float(spearman(one[own], other[own])) for own in self._programmes]
+        return [rho for rho in found if np.isfinite(rho)]

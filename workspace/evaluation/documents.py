@@ -16,13 +16,14 @@ from .sheets import Candidate
 from .tables import tables
 
 SHOWN_DEMANDS = 20
+HTML_SUFFIXES = (".html", ".htm")
 
 
 def require_place(path: Path) -> None:
-    """Before the work, so that none is wasted. Only an earlier HTML file is written over."""
+    """Before the work, so that none is wasted. Only an earlier HTML file, or an empty one, is written over."""
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name a file.")
-    if path.exists() and path.suffix.lower() not in (".html", ".htm"):
+    if path.exists() and (path.stat().st_size or not path.is_file()) and path.suffix.lower() not in HTML_SUFFIXES:
         raise InputError(f"{path} exists, and may hold ratings or other records. Name another file, or delete it.")
     if not path.parent.is_dir():
         raise InputError(f"{path} cannot be written: there is no folder {path.parent}.")

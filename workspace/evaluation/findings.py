@@ -19,6 +19,7 @@ RATERS, EXPERTS = "raters", "experts"
 DEPTHS = (10, 20, 50)
 TOP = 10
 RESAMPLES = 1000
+FEWEST_FOR_INTERVALS = 10
 
 
 class Finding(NamedTuple):
@@ -68,6 +69,16 @@ class Run:
     notes: list[str] = field(default_factory=list)
     depths: tuple[int, ...] = ()
     category: str = ""
+
+    def __post_init__(self) -> None:
+        if self.resamples and self.is_small:
+            self.notes.append(
+                f"With fewer than {FEWEST_FOR_INTERVALS} students in a group, the intervals are too narrow."
+            )
+
+    @property
+    def is_small(self) -> bool:
+        return self.fewest < FEWEST_FOR_INTERVALS
 
     def part(self, name: str) -> list[Finding]:
         return [finding for finding in self.findings if finding.part == name]

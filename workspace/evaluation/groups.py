@@ -1,16 +1,15 @@
 """The students of named programmes, and samples of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ...errors import InputError
 from ...scoring.paths import Indices
-from ..programmes.cohorts import Cohorts
+from ..programmes.cohorts import Cohorts, Names
 from ..reader import Reader
 
-Names = str | Sequence[str]
 FEWEST_IN_A_GROUP = 2
 
 
@@ -25,16 +24,13 @@ class Group(dict[str, Indices]):
     def size(self) -> int:
         return sum(map(len, self.values()))
 
-    def sample(self, each: int, random: np.random.Generator) -> "Group":
-        """At most so many of each programme."""
-        return Group({name: np.sort(random.permutation(own)[:each]) for name, own in self.items()})
+    def sample(self, most: Callable[[int], int], random: np.random.Generator) -> "Group":
+        """`most` gives how many to draw from a programme of so many."""
+        return Group({name: np.sort(random.permutation(own)[: most(len(own))]) for name, own in self.items()})
 
     def thinned(self, most: int, random: np.random.Generator) -> "Group":
         """About `most` students, with the programmes in proportion."""
-        share = min(most / self.size, 1)
-        return Group(
-            {name: np.sort(random.permutation(own)[: round(share * len(own)) or 1]) for name, own in self.items()}
-        )
+        return self.sample(lambda size: round(size * most / self.size) or 1, random)
 
 
 class Groups(NamedTuple):
@@ -50,8 +46,7 @@ class Groups(NamedTuple):
 def find_group(reader: Reader, names: Names, stage: int | None = None) -> Group:
     """With no names, every programme. An institution's name stands for each of its programmes."""
     cohorts = reader.once(Cohorts)
-    named = cohorts.named([names] if isinstance(names, str) else names)
-    chosen = (each for each in cohorts.programmes if each in named or each._replace(programme=None) in named)
+    chosen = cohorts.each_programme(names)
     at = f" at stage {stage}" if stage else ""
     members = {cohorts.name(cohort) + at: cohorts.members(cohort._replace(stage=stage)) for cohort in chosen}
     return Group({name: own for name, own in members.items() if len(own)})
@@ -67,5 +62,6 @@ def find_groups(reader: Reader, positive: Names, control: Names, stage: int | No
     groups = Groups(leading, Group({name: own for name, own in others.items() if name not in leading}))
     for role, group in zip(groups._fields, groups):
         if group.size < FEWEST_IN_A_GROUP:
-            raise InputError(f"The {role} group needs at least {FEWEST_IN_A_GROUP} students, and it has {group.size}.")
+            has = f"{group.size} at stage {stage}" if stage else group.size
+            raise InputError(f"The {role} group needs at least {FEWEST_IN_A_GROUP} students, and it has {has}.")
     return groups

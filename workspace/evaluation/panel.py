@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...errors import InputError
-from ...scoring.many import Studies
 from ...scoring.paths import Indices
 from ..reader import Reader
 from ..roll import whole_roll
@@ -18,9 +17,7 @@ class Panel:
     def __init__(self, reader: Reader, members: Sequence[int] | Indices) -> None:
         everyone, roll = roster(reader), whole_roll(reader)
         self.reader, self.students = reader, [everyone[member] for member in members]
-        place = np.full(len(everyone), -1)
-        place[members] = range(len(members))
-        records, counted = (_of_members(studies, place, len(members)) for studies in (roll.records, roll.counted))
+        records, counted = (studies.of_students(np.asarray(members)) for studies in (roll.records, roll.counted))
         taken = np.unique(records.course)
         self.courses = [roll.courses[number] for number in taken.tolist()]
         self.records, self.counted = (
@@ -28,9 +25,3 @@ class Panel:
         )
         if not any(course.text for course in self.courses):
             raise InputError("No course of these students has a title or description, so there is nothing to compare.")
-
-
-def _of_members(studies: Studies, place: Indices, members: int) -> Studies:
-    placed = studies._replace(students=members, student=place[studies.student])
-    order = np.argsort(placed.student, kind="stable")
-    return placed.where(order[placed.student[order] >= 0])

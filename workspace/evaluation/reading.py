@@ -19,6 +19,7 @@ from .findings import (
 STABLE_FROM = 0.95
 RELIABLE_FROM, TENTATIVE_FROM = 0.75, 0.667
 SMALLEST_GAP = 1e-9
+CLEAR_UNDER = 0.05
 NOT_MEASURED = "Agreement with experts has not been measured for this job: no ratings are loaded, or too few."
 
 
@@ -42,11 +43,10 @@ def _by(findings: list[Finding], statistic: str) -> list[tuple[float, Finding]]:
     return sorted(((value, each) for value, each in values if value is not None), key=lambda pair: pair[0])
 
 
-def _side(finding: Finding, statistic: str, of: float) -> int:
-    """1 if the whole interval lies above, -1 if below, and otherwise 0."""
-    value, low, high = finding.figures[statistic]
-    ends = [end for end in (low, value, high) if end is not None]
-    return (min(ends, default=of) > of) - (max(ends, default=of) < of)
+def _leader(finding: Finding) -> int:
+    """1 for the positive group, -1 for the control, and 0 where U's p leaves it to chance."""
+    auc, p = finding.value("auc"), finding.value("p_value")
+    return 0 if auc is None or p is None or p >= CLEAR_UNDER else 1 if auc > 0.5 else -1
 
 
 def _methods(run: Run, findings: list[Finding]) -> list[str]:
@@ -56,21 +56,22 @@ def _methods(run: Run, findings: list[Finding]) -> list[str]:
         0: "does not clearly tell the groups apart",
         -1: "favours the control group",
     }
-    said = [
-        f"Fit {verdict[_side(fit, 'auc', 0.5)]}: its AUC is {fit.text('auc')}, where 0.5 is chance and 1 is perfect."
-    ]
+    said = [f"Fit {verdict[_leader(fit)]}: its AUC is {fit.text('auc')}, where 0.5 is chance and 1 is perfect."]
     ordering = {"auc": "AUC"} | {f"recall_{depth}": f"recall at {depth}" for depth in run.depths}
     said += _losses(fit, findings, ordering) or ["No method beats fit on AUC or on recall."]
-    if ahead := [finding for finding in findings if (finding.value("auc_over_fit") or 0) > SMALLEST_GAP]:
-        clear = [finding.method for finding in ahead if _side(finding, "auc_over_fit", 0) > 0]
+    ahead = [finding for finding in findings if (finding.value("auc_over_fit") or 0) > SMALLEST_GAP]
+    if ahead and run.resamples and not run.is_small:
+        clear = [finding.method for finding in ahead if (finding.figures["auc_over_fit"].low or 0) > 0]
         said.append(
             f"In AUC the lead of {_listed(clear)} is more than chance." if clear else "Its loss in AUC could be chance."
         )
     said += _losses(fit, findings, {"separation_ratio": "separation ratio", "cohens_d": "Cohen's d"})
-    if backwards := [_named(each) for each in findings if each is not fit and _side(each, "auc", 0.5) < 0]:
+    if backwards := [_named(each) for each in findings if each is not fit and _leader(each) < 0]:
         said.append(f"The control group comes out ahead by {_listed(backwards)}.")
     if fit.value("gpa_spearman_positive") is not None:
         said.append(f"Among the positive students, fit's Spearman with GPA is {fit.text('gpa_spearman_positive')}.")
+    if len(run.positive) > 1 and (closest := fit.text("gpa_spearman_programme")):
+        said.append(f"Within a single programme, where students take much the same courses, it is up to {closest}.")
     return said
 
 
@@ -147,11 +148,11 @@ def _fit_settings(run: Run, findings: list[Finding]) -> list[str]:
 
 def _paths(run: Run, findings: list[Finding]) -> list[str]:
     own = next(finding for finding in findings if finding.description == run.category)
-    side = _side(own, "auc", 0.5)
+    side = _leader(own)
     leader = {1: "the positive group leads", 0: "neither group clearly leads", -1: "the control group leads"}[side]
-    said = [f"On the path of {run.category}, which holds most of the job's demands, {leader}: AUC {own.text('auc')}."]
+    said = [f"On the path of {run.category}, where the job's demands weigh most, {leader}: AUC {own.text('auc')}."]
     lowest = min(findings, key=lambda finding: (finding.value("auc") or 0, finding.value("cohens_d") or 0))
-    if lowest is not own and _side(lowest, "auc", 0.5) < 0:
+    if lowest is not own and _leader(lowest) < 0:
         both = " So PCI separates the groups both ways." if side > 0 else ""
         return [*said, f"On that of {lowest.description} the control group leads: AUC {lowest.text('auc')}.{both}"]
     return [*said, "The control group clearly leads on no other path, so PCI does not separate the groups both ways."]

@@ -49,7 +49,8 @@ def draw(reader: Reader, target: Target, group: Group, per_programme: int, seed:
         raise InputError("Draw at least one student of each programme.")
     students, random = roster(reader), np.random.default_rng(seed)
     with_credits = Group({name: own[[students[n].credits > 0 for n in own]] for name, own in group.items()})
-    drawn = [students[n].iri for n in random.permutation(with_credits.sample(per_programme, random).members)]
+    chosen = with_credits.sample(lambda _: per_programme, random)
+    drawn = [students[n].iri for n in random.permutation(chosen.members)]
     if not drawn:
         raise InputError("No student of these programmes has passed a course, so there is nothing to rate.")
     if len(drawn) > MOST_CANDIDATES:

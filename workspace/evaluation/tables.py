@@ -25,7 +25,7 @@ def tables(run: Run) -> list[Table]:
         METHODS: (
             "Fit against the paper's methods",
             ("auc", *sizes, "cliffs_delta", *recalls, "gpa_spearman"),
-            (*hit_rates, "gpa_spearman_positive", "auc_over_fit", "u", "p_value"),
+            (*hit_rates, "gpa_spearman_positive", "gpa_spearman_programme", "auc_over_fit", "u", "p_value"),
         ),
         FIT_ABLATIONS: ("Fit with a part taken out", ("auc", *sizes, "spearman_positive", "top_overlap"), ()),
         FIT_SETTINGS: (

@@ -9,13 +9,8 @@ from ..lookup import find_target
 from ..yardstick import Yardstick
 from . import tables
 from .changes import Proposal, read_change
+from .cohorts import Names, listed
 from .planner import Planner
-
-Names = str | Iterable[str]
-
-
-def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 class Programmes:
@@ -30,9 +25,7 @@ class Programmes:
     def fit(self, targets: Names = (), *, programmes: Names = (), stage: int | None = None) -> Answer:
         """Each programme's mean fit for each target, and its spread."""
         planner = self._planner()
-        return tables.heat_map(
-            planner, planner.cohorts.named(_listed(programmes), stage), self._yardsticks(planner, targets)
-        )
+        return tables.heat_map(planner, planner.cohorts.named(programmes, stage), self._yardsticks(planner, targets))
 
     def untaught(self, targets: Names = ()) -> Answer:
         """For each institution, the skills that these targets demand and none of its courses teaches."""
@@ -42,13 +35,13 @@ class Programmes:
     def gaps(self, programme: str, target: str, *, stage: int | None = None) -> Answer:
         """The demands that reach under half of a programme's students, each with the course that would help most."""
         planner = self._planner()
-        (cohort,) = planner.cohorts.named([programme], stage)
+        (cohort,) = planner.cohorts.named(programme, stage)
         return tables.gaps(planner, cohort, *self._yardsticks(planner, target))
 
     def courses(self, programme: str, target: str, *, stage: int | None = None) -> Answer:
         """What each course contributes to a programme's mean fit."""
         planner = self._planner()
-        (cohort,) = planner.cohorts.named([programme], stage)
+        (cohort,) = planner.cohorts.named(programme, stage)
         return tables.carriers(planner, cohort, *self._yardsticks(planner, target))
 
     def compare(
@@ -63,7 +56,7 @@ class Programmes:
     ) -> Answer:
         """Programmes or their `intakes` side by side, or with `demands` demand by demand, over their first `terms`."""
         planner = self._planner()
-        cohorts = planner.cohorts.compared(_listed(programmes), intakes, stage, terms)
+        cohorts = planner.cohorts.compared(listed(programmes), intakes, stage, terms)
         return (tables.mastery if demands else tables.comparison)(planner, cohorts, *self._yardsticks(planner, target))
 
     def what_if(
@@ -80,8 +73,8 @@ class Programmes:
         """Mean fit if all of a programme passed the added and proposed courses, and none had taken the dropped ones."""
         proposals = [propose] if isinstance(propose, Proposal) else list(propose)
         planner = self._planner(leaves_no_trace=bool(proposals))
-        cohorts = planner.cohorts.of_one_institution(_listed(programmes), stage)
-        change = read_change(planner.reader, cohorts[0].institution, _listed(add), _listed(drop), proposals, grade)
+        cohorts = planner.cohorts.of_one_institution(programmes, stage)
+        change = read_change(planner.reader, cohorts[0].institution, listed(add), listed(drop), proposals, grade)
         return tables.what_if(planner, cohorts, self._yardsticks(planner, targets), change)
 
     def _planner(self, leaves_no_trace: bool = False) -> Planner:
@@ -90,7 +83,7 @@ class Programmes:
 
     def _yardsticks(self, planner: Planner, names: Names) -> list[Yardstick]:
         reader = planner.reader
-        named = dict.fromkeys(find_target(reader, name, self.workspace.language) for name in _listed(names))
+        named = dict.fromkeys(find_target(reader, name, self.workspace.language) for name in listed(names))
         if not named and not reader.followed:
             raise NotFoundError("No target is followed. Name one, or load postings: competrace load --postings FILE")
         return [reader.once(Yardstick, target) for target in named or reader.followed]

@@ -1,7 +1,7 @@
 """Who is in each programme and intake. A cohort never spans institutions."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,12 @@ from ..lookup import not_found
 from ..reader import Reader
 from ..roster import roster
 
-NO_PROGRAMME = "(no programme)"
+Names = str | Iterable[str]
+NO_PROGRAMME, EVERYONE = "(no programme)", "All students"
+
+
+def listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
 
 
 class Cohort(NamedTuple):
@@ -68,7 +73,7 @@ class Cohorts:
 
     def label(self, cohort: Cohort) -> str:
         whole = cohort.programme is None and len(self._institutions) == 1
-        return ("All students" if whole else self.name(cohort)) + (f", from {cohort.intake}" if cohort.intake else "")
+        return (EVERYONE if whole else self.name(cohort)) + (f", from {cohort.intake}" if cohort.intake else "")
 
     def find(self, name: str) -> Cohort:
         """A programme, by INSTITUTION/PROGRAMME where institutions share its name; or a whole institution."""
@@ -91,17 +96,22 @@ class Cohorts:
         staged = (cohort._replace(stage=stage) for cohort in self.programmes)
         return [cohort for cohort in staged if len(self.members(cohort))]
 
-    def named(self, names: Sequence[str], stage: int | None = None) -> list[Cohort]:
+    def named(self, names: Names, stage: int | None = None) -> list[Cohort]:
         """Those named, or else every programme."""
         if not self.programmes:
             raise NotFoundError("There is no student yet. Load some with: competrace load --transcripts FILE")
-        found = [self.find(name)._replace(stage=stage) for name in names] or self.at_stage(stage)
+        found = [self.find(name)._replace(stage=stage) for name in listed(names)] or self.at_stage(stage)
         empty = [f" of {self.name(cohort)}" for cohort in found if not len(self.members(cohort))]
         if empty or not found:
             raise InputError(f"No student{''.join(empty[:1])} is at that stage of study.")
         return list(dict.fromkeys(found))
 
-    def compared(self, names: Sequence[str], intakes: bool, stage: int | None, terms: int | None) -> list[Cohort]:
+    def each_programme(self, names: Names, stage: int | None = None) -> list[Cohort]:
+        """As `named`, where an institution's name stands for each of its programmes."""
+        named = self.named(names, stage)
+        return [each for each in self.at_stage(stage) if each in named or each._replace(programme=None) in named]
+
+    def compared(self, names: list[str], intakes: bool, stage: int | None, terms: int | None) -> list[Cohort]:
         """With no names, the intakes are those of each whole institution."""
         cohorts = [cohort._replace(terms=terms) for cohort in self.named(names, stage)]
         if terms is not None and terms < 1:
@@ -115,17 +125,10 @@ class Cohorts:
             return found
         raise InputError("An intake is the students who share a first term, and these transcripts have no terms.")
 
-    def of_one_institution(self, names: Sequence[str], stage: int | None) -> list[Cohort]:
-        """The programmes named, where an institution's name stands for each of its programmes."""
-        every = self.named((), stage)
-        cohorts = [
-            cohort
-            for named in (self.named(names, stage) if names else every)
-            for cohort in ([named] if named.programme else every)
-            if cohort.institution == named.institution
-        ]
+    def of_one_institution(self, names: Names, stage: int | None) -> list[Cohort]:
+        cohorts = self.each_programme(names, stage)
         institutions = sorted({self._institutions[cohort.institution] for cohort in cohorts})
         if len(institutions) > 1:
             choices = " or ".join(f'"{name}"' for name in institutions)
             raise InputError(f"A course belongs to one institution. Name its programmes, or all of them as {choices}.")
-        return list(dict.fromkeys(cohorts))
+        return cohorts

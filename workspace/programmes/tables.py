@@ -8,7 +8,7 @@ from ..answer import Answer
 from ..course import Basis
 from ..yardstick import Yardstick
 from .changes import Change, courses_of, side_effects
-from .cohorts import Cohort
+from .cohorts import EVERYONE, Cohort
 from .outcome import NAMED_DEMANDS
 from .planner import Planner, Spread
 from .trial import Effect
@@ -22,7 +22,7 @@ EVENING = " Compare them at one stage, or over their first terms."
 def heat_map(planner: Planner, cohorts: Sequence[Cohort], yardsticks: Sequence[Yardstick]) -> Answer:
     names = planner.reader.institutions
     rows = (
-        (cohort.programme, stick.target.label, *planner.spread(cohort, stick), names[cohort.institution])
+        (cohort.programme or EVERYONE, stick.target.label, *planner.spread(cohort, stick), names[cohort.institution])
         for cohort in cohorts
         for stick in yardsticks
     )
@@ -97,7 +97,7 @@ def unevenness(cohorts: Sequence[Cohort], spreads: Sequence[Spread]) -> list[str
 def comparison(planner: Planner, cohorts: Sequence[Cohort], yardstick: Yardstick) -> Answer:
     spreads = [planner.spread(cohort, yardstick) for cohort in cohorts]
     rows = (
-        (cohort.programme, cohort.intake, *spread, planner.reader.institutions[cohort.institution])
+        (cohort.programme or EVERYONE, cohort.intake, *spread, planner.reader.institutions[cohort.institution])
         for cohort, spread in zip(cohorts, spreads)
     )
     return Answer(f"programme intake {' '.join(Spread._fields)} institution", rows, unevenness(cohorts, spreads))

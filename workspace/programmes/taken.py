@@ -22,14 +22,6 @@ class Taken(NamedTuple):
     studies: Studies
 
 
-def of_students(studies: Studies, students: Indices) -> Studies:
-    """The rows of these students, who are numbered afresh in the order given."""
-    first, end = (np.searchsorted(studies.student, students, side) for side in ("left", "right"))
-    student = np.repeat(np.arange(len(students)), end - first)
-    rows = np.arange(len(student)) + (end - np.cumsum(end - first))[student]
-    return studies.where(rows)._replace(students=len(students), student=student)
-
-
 def sample(students: Indices, most: int | None) -> Indices:
     """Drawn at random, and the same each time."""
     if most is None or len(students) <= most:
@@ -39,7 +31,7 @@ def sample(students: Indices, most: int | None) -> Indices:
 
 def all_taken(reader: Reader, members: Indices) -> Taken:
     roll = whole_roll(reader)
-    return Taken(roll, of_students(roll.counted, members))
+    return Taken(roll, roll.counted.of_students(members))
 
 
 def transcripts_of(reader: Reader, members: Indices) -> list[Transcript]:

@@ -12,7 +12,7 @@ from ..course import Course
 from ..demands import Demand
 from ..yardstick import Yardstick
 from .changes import Change
-from .taken import Taken, of_students, sample
+from .taken import Taken, sample
 
 DIGITS = 12
 
@@ -42,7 +42,7 @@ class Trial:
         self._touched = np.split(touched, np.searchsorted(touched, np.cumsum(sizes)[:-1]))
         self._measured = [sample(students, most) for students in self._touched]
         measured = np.concatenate(self._measured)
-        self._before = of_students(studies, measured)
+        self._before = studies.of_students(measured)
         parts: list[Sequence[np.ndarray]] = [self._before.where(~self._dropped[self._before.course])[1:]]
         for number, (course, lacks) in enumerate(zip(change.added, lacking), len(self.roll.courses)):
             credits = np.array(course.credits or standard, dtype=float)
