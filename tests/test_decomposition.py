@@ -47,7 +47,9 @@ def measured(workspace, *arguments):
     return json_rows(workspace, "evaluate", "decomposition", *arguments, *ENCODER)
 
 
-@pytest.mark.parametrize("name", ["analyse data", " Data  Analysis ", iri("analyse data")])
+@pytest.mark.parametrize(
+    "name", ["analyse data", " Data  Analysis ", "ESCO: data analysis", iri("analyse data"), f"<{iri('analyse data')}>"]
+)
 def test_a_concept_splits_into_its_children_and_nothing_is_stored(shared, name):
     before = shared.generations.current()
     rows = split(shared, name)
@@ -67,6 +69,13 @@ def test_too_many_children_are_cut_to_twelve_and_too_few_made_up_to_five(shared)
     few = statuses(split(shared, "manage databases", "--no-queue"))
     assert list(few.values()) == ["exact child"] * 2 + ["match elsewhere"] * 3
     assert not few.keys() & {"manage databases", "working with data"}
+
+
+def test_a_retrieved_sibling_is_pointed_out(shared):
+    answer = shared.decomposition.decompose("weld with gas", queue=False)
+    (note,) = answer.notes
+    beside = {row["skill"] for row in answer} & set(FAMILIES["weld metal"])
+    assert set(note.removesuffix(".").partition("may be no parts of it: ")[2].split("; ")) == beside != set()
 
 
 def test_french_is_answered_in_french(shared):
@@ -202,6 +211,12 @@ def test_a_disputed_part_is_no_link_until_it_is_settled(tree):
     assert tree.query(NARROWER) == []
 
 
+def test_a_skills_name_decides_no_other_skills_parts_and_needs_no_accents(tree):
+    tree.decomposition.decompose(["café work", "café work skills"])
+    tree.decomposition.decide(reject="Cafe work", reason="No.", reviewer="ann")
+    assert {row["skill"] for row in tree.decomposition.review()} == {"café work skills"}
+
+
 def test_a_curator_adds_a_part_but_no_cycle(tree):
     run(tree, "skills", "add-part", "draw charts", "visualise data", *SIGNED)
     for part in ("draw charts", "analyse data"):
@@ -259,6 +274,15 @@ def test_every_method_is_measured_for_every_model_and_a_useless_answer_scores_no
     assert [(row["parents"], row["f1"] > 0) for row in rows] == [(2, True)] * 2 + [(2, False)] * 6
 
 
+def test_an_evaluation_says_when_retrieval_was_fitted_on_its_parents(shared, tmp_path):
+    def notes(*parents):
+        file = gold(tmp_path / "gold.csv", *parents)
+        return " ".join(shared.decomposition.evaluate(file, language="en-GB", encoder="default").notes)
+
+    assert "fitted on 1 of these parents" in notes("bake bread", "manage databases")
+    assert "fitted" not in notes("bake bread")
+
+
 LEAKS = ["knead dough", "Kneads the DOUGH!", "dough, knead by hand", "work the paste", "petrir la pate"]
 
 
@@ -283,13 +307,14 @@ def test_no_gold_child_reaches_a_few_shot_prompt(tree, tmp_path):
 
 
 def test_hidden_links_iris_and_a_lack_of_parents_give_retrieval_no_hint(tree, tmp_path):
-    def found(name, links, naming=iri, children=FAMILIES["analyse data"]):
-        tree.load(esco=release(tmp_path / name, links, naming), replace=True)
+    def found(name, links=None, naming=iri, children=FAMILIES["analyse data"]):
+        if links:
+            tree.load(esco=release(tmp_path / name, links, naming), replace=True)
         rows = [(naming("analyse data"), naming(child)) for child in children]
         file = write_table(tmp_path / f"{name}.csv", "parentUri childUri", rows)
         return measured(tree, file, "--method", "graph", "--count", 12, "--by-parent")[0]["parts"]
 
-    usual = found("usual", LINKS)
+    usual = found("usual")
     assert len(set(usual.split("; ")) & set(FAMILIES["analyse data"])) >= 4
     unlinked = [link for link in LINKS if link[0] not in ("analyse data", "fit regression models")]
     assert found("other answers", unlinked, children=FAMILIES["bake bread"]) == usual

@@ -11,6 +11,8 @@ from .index import PartIndex, Probe
 from .wording import name_key
 
 WEIGHTS = Path(__file__).with_name("weights.txt")
+# The weights were fitted on those of ESCO's parents that have this many children.
+FITTED_SIZES = (2, 3, 4, *range(13, 31))
 SAME_FROM = 0.93
 
 

@@ -20,6 +20,7 @@ from ..folder import Folder, Location
 from ..lookup import find_student, find_target
 from ..reader import Reader
 from ..skills.linkers import scheme_with_skills
+from ..taxonomies.reading import ENGLISH, best_language
 from . import opening, reviewing, splitting
 from .asking import RADIUS, Manner, Method
 from .evaluating import PAPERS_ENCODER, Evaluation
@@ -135,7 +136,7 @@ class Decomposition:
         gold: Location | None = None,
         scheme: str | None = None,
         *,
-        language: str = "en",
+        language: str = ENGLISH,
         methods: Sequence[str] = (),
         models: Sequence[Model] = (),
         count: int | None = None,
@@ -149,7 +150,9 @@ class Decomposition:
         """A row per method and model. With no `gold` file, the parents are the taxonomy's own with 5 to 12 children."""
         reader = self._workspace.reader()
         source = source_of(reader, scheme_with_skills(reader, scheme))
-        language = language.lower() if language != "en" or "en" in source.languages else source.languages[0]
+        language = language[:2].lower()
+        if language == ENGLISH:
+            language = best_language(source.languages, ENGLISH)
         usual = [method for method in Method if models or not method.asks]
         manners = _manners(methods or usual, count, world, radius, prompts)
         ensemble = self._ensemble(manners, models)

@@ -13,6 +13,7 @@ from ...curation.ensemble import Ensemble
 from ...curation.splitting import USUAL
 from ...curation.texts import short_hash
 from ...embeddings.parts.hierarchy import Hierarchy
+from ...embeddings.parts.ranking import FITTED_SIZES
 from ...embeddings.parts.wording import folded
 from ...embeddings.vectors import Vectors
 from ...errors import InputError
@@ -87,10 +88,16 @@ class Evaluation:
         notes = [f"Measured with {self._vectors.model}.", SETTINGS]
         if self._left_out:
             notes.append(f"Parents left out, as they or a child lack a label in this language: {self._left_out:,}.")
+        if any(manner.method in (Method.GRAPH, Method.CHOOSE) for manner in manners) and (fitted := self._fitted_on()):
+            notes.append(f"Retrieval was fitted on {fitted:,} of these parents, which flatters graph and choose.")
         if any(manner.radius for manner in manners):
             notes.append("A closed world holds the answers to the parent's own subtree, and so uses the right answers.")
         notes += [*asking.dropped_note(self._dropped), *(ensemble.notes() if ensemble else ())]
         return Answer(f"method model setting {'uri parent' if by_parent else 'parents'} parts {FIGURES}", rows, notes)
+
+    def _fitted_on(self) -> int:
+        sizes = (len(self._source.hierarchy.children(whole.iri)) for whole in self._wholes)
+        return sum(size in FITTED_SIZES for size in sizes) if self._source.scheme == "esco" else 0
 
     def _run(self, manner: Manner, ensemble: Ensemble | None) -> Iterator[tuple[str, list[Trial]]]:
         """By model. A parent on which the server failed has no trial, and one with a useless answer scores 0."""

@@ -7,10 +7,11 @@ from itertools import count
 from ...curation.decisions import Decision, Signature
 from ...curation.ensemble import Exchange
 from ...curation.part_review import LETTER, PART, PURPOSE, QUESTION, WHOLE, PartReview
-from ...curation.proposals import Candidate, Item, Run, name_key, read_runs
+from ...curation.proposals import Candidate, Item, Run, read_runs
 from ...curation.review import place
 from ...curation.voting import Ballot, Vote
 from ...embeddings.parts.hierarchy import Hierarchy
+from ...embeddings.parts.wording import name_key
 from ...errors import InputError, NotFoundError
 from ...loaders.taxonomies.schemes import scheme_of
 from ...store.draft import Draft

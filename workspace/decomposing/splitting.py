@@ -129,12 +129,20 @@ def _notes(whole: Whole, parts: list[Part]) -> list[str]:
         and {whole.language, best_language(source.languages, ENGLISH)} != {ENGLISH}
     ):
         notes.append("The default encoder reads only English well, and compares other text mostly by its spelling.")
-    retrieved = [part.label for part in parts if part.origin == Origin.RETRIEVED]
+    return notes + _doubts(whole, [part for part in parts if part.origin == Origin.RETRIEVED])
+
+
+def _doubts(whole: Whole, retrieved: list[Part]) -> list[str]:
+    source = whole.source
     if whole.concept is None and retrieved:
-        own, *others = source.reader.vectors.of([whole.label, *retrieved])
+        own, *others = source.reader.vectors.of([whole.label, *(part.label for part in retrieved)])
         if max(other @ own for other in others) < WEAK_BELOW:
-            notes.append(f'Nothing in {source.label} is much like "{whole.label}": these parts are doubtful.')
-    return notes
+            return [f'Nothing in {source.label} is much like "{whole.label}": these parts are doubtful.']
+    siblings = set(source.hierarchy.siblings(whole.iri))
+    beside = "; ".join(part.label for part in retrieved if part.concept in siblings)
+    return (
+        [f'In {source.label} these stand beside "{whole.label}", so may be no parts of it: {beside}.'] if beside else []
+    )
 
 
 def table(texts: Sequence[str], splits: Sequence[Split], reviews: Reviews) -> Answer:

@@ -1,5 +1,6 @@
 """The skill that is to be split: a concept that was named, or free text."""
 
+import re
 from typing import NamedTuple
 
 from ...curation.decisions import LONGEST_NAME
@@ -11,12 +12,14 @@ from ...store.terms import Iri, mint
 from ..reader import Reader
 from ..skills.linkers import BY_PREFERENCE, scheme_with_skills
 from ..taxonomies import reading
+from ..taxonomies.names import without_prefix
 from ..taxonomies.reading import ENGLISH, Concept
 from .sources import GLOSSARY, Source, source_of
 
 FRENCH = "fr"
 LONGEST_SKILL = 3 * LONGEST_NAME
 WITH_SKILL_HIERARCHIES = BY_PREFERENCE[:2]
+QUOTED = re.compile(r'^[<"“«] ?([^<>"“”«»]*?) ?[>"”»]$')
 OWN_CONCEPTS = mint("concept")
 
 
@@ -65,11 +68,12 @@ def sources_for(reader: Reader, scheme: str | None) -> list[Source]:
 
 
 def find_whole(reader: Reader, text: str, scheme: str | None = None, language: str | None = None) -> Whole:
-    """By IRI, code or label. With no `language`, parts are in that of the label or the text."""
-    typed = one_line(text[: 2 * LONGEST_SKILL])
+    """By IRI, code or label, perhaps after "esco:". With no `language`, parts are in that of the label or the text."""
+    prefixed, typed = without_prefix(QUOTED.sub(r"\1", one_line(text[: 2 * LONGEST_SKILL])), [])
+    scheme = next(iter(prefixed), scheme)
     if len(typed) > LONGEST_SKILL or not name_key(typed):
         raise InputError(
-            f'"{typed[:40]}" cannot be split. Name one skill, in at most {LONGEST_SKILL} characters.\n'
+            f'"{one_line(text[:40])}" cannot be split. Name one skill, in at most {LONGEST_SKILL} characters.\n'
             "For the skills in a longer text, use `skills link`."
         )
     sources = sources_for(reader, scheme or scheme_of(typed) or (GLOSSARY if typed in reader.glossary.entries else ""))
