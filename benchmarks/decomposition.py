@@ -14,7 +14,6 @@ GOLD = DATA / "gold/decomposition_parents.csv"
 COUNTS = {"parents": 2857, "edges": 20822, "parentsOf5To12": 288}
 TARGETS = {"f1": 0.60, "hier_f1": 0.28}
 FIGURES = ("precision", "recall", "f1", "hier_precision", "hier_recall", "hier_f1")
-FITTED_SIZES = (2, 3, 4, *range(13, 31))
 PARENTS_FOR_MODELS = 30
 
 
@@ -67,12 +66,15 @@ def speed(workspace: Path, report: Report) -> None:
 
 
 def fit(workspace: Path) -> None:
-    """Writes the weights, from parents with too few or too many children to be in the gold file."""
+    """Writes the weights, from parents with too few or too many children to be in the gold file.
+
+    A gold child may have one of those as a second parent. That link is not learnt from either.
+    """
     import numpy as np
     from competrace import Workspace
     from competrace.embeddings.parts.evidence import Surroundings, weigh
     from competrace.embeddings.parts.hierarchy import Hierarchy
-    from competrace.embeddings.parts.ranking import WEIGHTS
+    from competrace.embeddings.parts.ranking import FITTED_SIZES, WEIGHTS
     from competrace.workspace.decomposing.retrieving import probe_of
     from competrace.workspace.decomposing.sources import source_of
     from competrace.workspace.decomposing.wholes import Whole
@@ -81,6 +83,7 @@ def fit(workspace: Path) -> None:
     source = source_of(Workspace(workspace).reader(), "esco")
     index, hierarchy = source.index, source.hierarchy
     parents = [each for each in source.concepts().values() if len(hierarchy.children(each.iri)) in FITTED_SIZES]
+    gold_children = index.rows({row["childUri"] for row in rows_of(GOLD)})
     columns = []
     for as_text in (False, True):
         terms, right = [], []
@@ -88,9 +91,10 @@ def fit(workspace: Path) -> None:
             whole = Whole(source, None if as_text else parent, parent.label, "en")
             visible = Hierarchy({}) if as_text else hierarchy.without_subtree(parent.iri)
             rows, own = weigh(index, probe_of(whole), Surroundings.of(index, visible, whole.iri))
-            others = rows != index.row_of[parent.iri]
-            terms.append(own[others])
-            right.append(np.isin(rows[others], index.rows(hierarchy.children(parent.iri))))
+            is_child = np.isin(rows, index.rows(hierarchy.children(parent.iri)))
+            learnt = (rows != index.row_of[parent.iri]) & ~(is_child & np.isin(rows, gold_children))
+            terms.append(own[learnt])
+            right.append(is_child[learnt])
         table = np.vstack(terms)
         mean, spread = table.mean(axis=0), table.std(axis=0) + 1e-6
         model = LogisticRegression(C=0.1, max_iter=500).fit((table - mean) / spread, np.concatenate(right))
