@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from commands import csv_rows, json_rows, refusal, run, run_process
 from competrace import Workspace
+from competrace.embeddings.roles.dislikes import without_dislikes
 from competrace.errors import InputError
 from small_desk import STRANGERS, TEST, TRAINING, table
 from small_taxonomies import AIDE, ANALYST, NURSE, PAINTER
@@ -60,6 +61,28 @@ def test_untrained_it_is_unsure_of_text_about_no_work_that_it_knows(untrained):
     assert untrained.roles.predict("The volcano erupted in 1883")[0]["doubt"] == "fits none of the roles"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I love painting, but I really don’t like giving medication to patients, or nursing.",
+        "I love painting but hate giving medication to patients",
+        "I can't stand nursing or giving medication to patients. I love painting",
+        "i dont want to give medication to patients, I love painting",
+    ],
+)
+def test_what_a_person_dislikes_is_left_out(untrained, text):
+    disliking, plain = (untrained.roles.predict(own) for own in (text, "I love painting"))
+    assert [(row["code"], row["confidence"]) for row in disliking] == [
+        (row["code"], pytest.approx(row["confidence"])) for row in plain
+    ]
+
+
+def test_a_text_of_nothing_but_dislikes_is_unsure_and_a_task_is_read_whole(untrained):
+    assert untrained.roles.predict("I hate giving medication.")[0]["doubt"] == "says only what is disliked"
+    for task in ("Calm pupils who fear and dislike tests.", "I investigate fraud and hate crimes."):
+        assert without_dislikes(task) == task
+
+
 @pytest.mark.parametrize("which", ["untrained", "trained"])
 def test_a_text_gets_the_same_answer_among_others_and_leaves_no_trace(which, request, tmp_path):
     workspace = request.getfixturevalue(which)
@@ -72,7 +95,7 @@ def test_a_text_gets_the_same_answer_among_others_and_leaves_no_trace(which, req
 
 
 def test_the_untrained_method_is_measured_by_rank(untrained, tmp_path):
-    tasks = [("Wash and move patients.", AIDE), ("Paint in oil", "Fine Artists"), ("Fit a regression", PAINTER)]
+    tasks = [("wash and move patients", AIDE), ("Paint in oil", "Fine Artists"), ("Fit a regression", PAINTER)]
     result = run(untrained, "evaluate", "roles", "--gold", table(tmp_path / "tasks.csv", tasks), "--format", "json")
     (row,) = json.loads(result.stdout)
     assert (row["texts"], row["top_1"], row["top_5"]) == (3, pytest.approx(2 / 3), 1)
@@ -158,6 +181,7 @@ def test_a_saved_model_is_measured_with_its_abstentions(trained, files, tmp_path
         "lighthouse keeper": 0,
         "statistician": 4,
     }
+    assert "1 of the texts were trained on" in result.stderr
     assert float(row["abstains_outside"]) == float(row["abstains_outside_at_95"]) == 1
 
 

@@ -14,6 +14,7 @@ from .phrasing import fit_phrasing, sparse_as_arrays, sparse_in, terms_as_arrays
 NEIGHBOURS, EXAMPLES_PER_NEIGHBOUR = 10, 10
 TEXTS_AT_ONCE = 256
 MAX_REFERENCES = 5000
+SAME_TEXT_FROM = 0.9999
 
 
 class Familiarity:
@@ -39,6 +40,11 @@ class Familiarity:
 
     def closeness(self, texts: Sequence[str], vectors: Matrix) -> Matrix:
         return self._nearest(vectors.astype(np.float32), self._terms.of(texts)) @ self.arrays["scales"]
+
+    def examples_among(self, vectors: Matrix) -> int:
+        """How many of these texts it learnt from, going by their vectors, as it keeps no text."""
+        blocks = np.split(vectors.astype(np.float32), range(TEXTS_AT_ONCE, len(vectors), TEXTS_AT_ONCE))
+        return sum(int(((block @ self.arrays["meaning"].T).max(axis=1) >= SAME_TEXT_FROM).sum()) for block in blocks)
 
     def threshold(self, kept_share: float) -> float:
         """The closeness to the other examples that this share of the examples reaches. To keep all, there is none."""

@@ -1,11 +1,12 @@
 """`evaluate roles`: every method with and without the ontology's texts, a saved model, or the untrained method."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ...embeddings.parts.wording import name_key
 from ...embeddings.roles.recipe import LINEAR, METHODS, Budget
 from ...embeddings.vectors import DEFAULT_ENCODER
 from ...errors import InputError
@@ -62,13 +63,22 @@ def compare(
         if len(arms) > 1:
             gains[method] = paired_difference(right[1], right[0])
             rows.append(_row(method, True, runs[1], truth, names, *gains[method]))
-    if shared := len(set(test.texts) & set(training.texts)):
-        notes.append(f"{shared:,} of the test's texts are also in {training.file}, which flatters every figure.")
+    notes += _flattered(_shared(test.texts, training.texts), f"are also in {training.file}")
     notes.append(
         f"Means over {seeds} seed{'s' * (seeds > 1)} on {len(truth):,} texts; a margin is half the 95% interval over seeds."
     )
     verdict = _verdict(gains, seeds) if gains else NO_ONTOLOGY
     return Answer(COLUMNS, rows, [*doubts(syllabus.roles), *notes, *_uncounted(reader, methods), verdict])
+
+
+def _shared(texts: Iterable[str], known: Iterable[str]) -> int:
+    """Whatever their case and punctuation."""
+    keys = set(map(name_key, known))
+    return sum(name_key(text) in keys for text in texts)
+
+
+def _flattered(count: int, reason: str) -> list[str]:
+    return [f"{count:,} of the texts {reason}, which flatters every figure."] if count else []
 
 
 def _verdict(gains: Mapping[str, tuple[float, float]], seeds: int) -> str:
@@ -134,12 +144,14 @@ def evaluate_model(reader: Reader, model: Model, test: Examples, outside: Sequen
     names = [role.name for role in model.roles]
     truth = _truth(test, names, model.name)
     row = _row(model.method, model.ontology, [measure(reader, classifier, test.texts)], truth, names)
-    own = familiarity.closeness(test.texts, reader.vectors.of(test.texts, "Encoding the test"))
+    vectors = reader.vectors.of(test.texts, "Encoding the test")
+    own = familiarity.closeness(test.texts, vectors)
     thresholds = familiarity.threshold(model.kept_share), np.quantile(own, 1 - KEPT_FOR_COMPARISON, method="lower")
     strange = familiarity.closeness(outside, reader.vectors.of(outside)) if outside else None
     row.append(float((own < thresholds[0]).mean()))
     row += [None if strange is None else float((strange < threshold).mean()) for threshold in thresholds]
     notes = [f"Of {model.name}, on {len(truth):,} texts.", *_uncounted(reader, [model.method])]
+    notes += _flattered(familiarity.examples_among(vectors), "were trained on")
     return Answer(f"{COLUMNS} abstains abstains_outside abstains_outside_at_95", [row], notes)
 
 
@@ -168,9 +180,8 @@ def evaluate_untrained(reader: Reader, schemes: Schemes, test: Examples) -> Answ
     quality, sure = ranked_quality(list(ranks[:, None])), sure.astype(bool)
     row = (len(ranks), len(numbers), quality.first_right, float((ranks <= 5).mean()), margin(ranks <= 5), quality.mrr)
     when_sure = float((ranks[sure] <= 5).mean()) if sure.any() else None
-    seen = len(set(test.texts) & ranker.task_texts)
     return Answer(
         "texts occupations top_1 top_5 top_5_margin mrr confidence sure top_5_when_sure",
         [(*row, float(confidences.mean()), float(sure.mean()), when_sure)],
-        [f"{seen:,} of the texts are tasks in the loaded taxonomy, which flatters every figure."] if seen else [],
+        _flattered(_shared(test.texts, ranker.task_texts), "are tasks in the loaded taxonomy"),
     )

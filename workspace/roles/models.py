@@ -3,7 +3,6 @@
 import hashlib
 import io
 import json
-import re
 from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
@@ -19,12 +18,11 @@ from ...errors import EncoderError, NotFoundError, WorkspaceError
 from ...store.terms import Iri
 from ...store.whole_files import replacing
 from ..reader import Reader
+from ..titles.models import NAME, UNTRAINED
 from .resolving import Role
 from .syllabus import require_packages
 
 GRAPH = "role-models"
-UNTRAINED = "none"
-NAME = re.compile(r"[a-z]+-[0-9a-f]{8}")
 SETTINGS, WEIGHTS, EXAMPLES = FILES = ("settings.json", "weights.npz", "examples.npz")
 AGAIN = "Train it again, or add --model none."
 

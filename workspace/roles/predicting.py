@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...embeddings.roles.dislikes import without_dislikes
 from ...embeddings.roles.profiles import KINDS
 from ...embeddings.roles.ranker import Match
 from ...embeddings.vectors import Matrix
@@ -21,7 +22,7 @@ from .profiles import Schemes, choose_schemes, rankable_schemes, ranker_of
 COLUMNS = "query rank role code confidence unsure doubt tasks skills abilities uri"
 TEXTS_AT_ONCE = 256
 SURE_CONFIDENCE = 0.5
-UNFAMILIAR, DIVIDED = "fits none of the roles", "no role stands out"
+UNFAMILIAR, DIVIDED, DISLIKED = "fits none of the roles", "no role stands out", "says only what is disliked"
 Encode = Callable[[Sequence[str]], Matrix]
 
 
@@ -93,14 +94,16 @@ def _by_model(reader: Reader, texts: Sequence[str], model: Model, top: int) -> I
 def _by_taxonomy(reader: Reader, texts: Sequence[str], schemes: Schemes, top: int) -> Iterator[Prediction]:
     ranker = ranker_of(reader, schemes)
     count = rows_each(len(texts), top, len(ranker.occupations))
-    for batch, vectors in batches(reader, texts, reader.vectors.passing):
-        for ranking in ranker.rank(batch, vectors):
-            candidates = []
-            for number in np.argsort(-ranking.chances, kind="stable")[:count]:
-                iri, code, label = ranker.occupations[number]
-                matches = ranker.matches(ranking, number)
-                candidates.append(Candidate(label, code, iri, float(ranking.chances[number]), matches))
-            yield Prediction(candidates, UNFAMILIAR if ranking.is_far else DIVIDED * ranking.is_divided)
+    liked = list(map(without_dislikes, texts))
+    read = batches(reader, [own or text for own, text in zip(liked, texts)], reader.vectors.passing)
+    for ranking, own in zip((one for batch in read for one in ranker.rank(*batch)), liked, strict=True):
+        candidates = []
+        for number in np.argsort(-ranking.chances, kind="stable")[:count]:
+            iri, code, label = ranker.occupations[number]
+            matches = ranker.matches(ranking, number)
+            candidates.append(Candidate(label, code, iri, float(ranking.chances[number]), matches))
+        doubt = UNFAMILIAR if ranking.is_far else DIVIDED * ranking.is_divided
+        yield Prediction(candidates, doubt if own else DISLIKED)
 
 
 def predict(reader: Reader, texts: str | Sequence[str], model: str | None, scheme: str | None, top: int) -> Answer:
