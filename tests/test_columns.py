@@ -106,3 +106,9 @@ def test_spellings_of_one_code_are_one_course(college, tmp_path):
     college.load(transcripts=write(tmp_path / "t.csv", "student_id,course_code,grade\nX,cs310,A\nY,CS-310,A\n"))
     assert counts(college)["courses"] == 10
     assert [college.explain(student, "data analyst")[0]["title"] for student in "XY"] == ["Database Systems"] * 2
+
+
+def test_the_illinois_catalogue_is_read_with_no_option(real_data):
+    entries, _, report = read_catalogue(real_data / "courses/illinois_catalogue.csv", ReadOptions())
+    assert (report.rows, report.refusals, report.columns["course_code"]) == (8589, [], "Subject+Number")
+    assert sum(entry.credits is None for entry in entries.values()) < len(entries) / 20

@@ -1,16 +1,23 @@
+import io
 import shutil
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from commands import csv_rows, refusal, run
 from competrace import Workspace
 from competrace.app.cli import main
+from competrace.app.web.upload_job import Upload
+from competrace.curation.client import Reply
+from competrace.curation.journal import Journal
 from competrace.embeddings.vector_cache import VectorCache
 from competrace.errors import WorkspaceError
 from competrace.loaders.transcripts import student_iri
 from competrace.store import rebuilding
 from competrace.store.terms import PREFIXES, mint
 from competrace.store.view import View
+from competrace.workspace.arrays import keep_arrays
 from competrace.workspace.keeping import forgetting
 from competrace.workspace.keeping.student_ids import StudentId
 from competrace.workspace.published import record_servers
@@ -25,7 +32,6 @@ HERS = f"""\
 {ID},Egyptology by Design,2024 Fall,IND 499,{THESIS},3,B
 """
 SECRETS = (ID, "Hittites", "Egyptology by Design", NAME)
-KEY = "0a" * 12
 HER = mint("student", "default", ID.upper())
 OWN = f"""
 <urn:x:person> <{PREFIXES["owl"]}sameAs> <{HER}> ; <urn:x:name> "{NAME}" .
@@ -50,9 +56,10 @@ def before_folder(college_folder, tmp_path_factory):
     run(workspace, "load", "--transcripts", hers, "--rdf", own, "--ontology", backbone, "--skip-bad-rows", report)
     signed = ("--reviewer", "Ann", "--reason", f"As {ID}'s work shows")
     run(workspace, "decisions", "support", "CS 101", "tableau", "--confirm", *signed)
-    for name in (f"uploads/{KEY}/file/a.csv", "journal/augmentation/m/0a-0b.json", f"cache/roster/{KEY}.npz"):
-        (workspace.folder / name).parent.mkdir(parents=True, exist_ok=True)
-        write(workspace.folder / name, HERS)
+    Upload.receive(workspace.folder, "transcripts", {"grades.csv": io.BytesIO(HERS.encode())})
+    keep_arrays(workspace.reader(), "roster", "key", {"ids": np.array(ID.encode())})
+    model, prompt = SimpleNamespace(name="m", temperature=0, schema=None, max_tokens=9), SimpleNamespace(digest="0a")
+    Journal(workspace.folder / "journal" / "augmentation").keep(model, prompt, Reply(HERS), "")
     record_servers(workspace.folder, ["https://graph.example/store"])
     return workspace.folder
 
