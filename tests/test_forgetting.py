@@ -1,5 +1,6 @@
 import io
 import shutil
+from contextlib import closing
 from types import SimpleNamespace
 
 import numpy as np
@@ -15,10 +16,12 @@ from competrace.embeddings.vector_cache import VectorCache
 from competrace.errors import WorkspaceError
 from competrace.loaders.transcripts import student_iri
 from competrace.store import rebuilding
+from competrace.store.draft import Draft
 from competrace.store.terms import PREFIXES, mint
 from competrace.store.view import View
 from competrace.workspace.arrays import keep_arrays
 from competrace.workspace.keeping import forgetting
+from competrace.workspace.keeping.erasing import erase
 from competrace.workspace.keeping.student_ids import StudentId
 from competrace.workspace.published import record_servers
 from contents import counts, exported, exported_store, fits, quads, select
@@ -137,6 +140,17 @@ def test_an_id_is_told_from_words_counts_and_other_ids(identifier, text, left):
     catalogue = 'GRAPH graph:catalogue { <urn:x:art> dcterms:title "Drawing in charcoal" }'
     store.update(f"INSERT DATA {{ GRAPH graph:transcripts {{ {students} }} {catalogue} }}", prefixes=PREFIXES)
     assert StudentId(View(store), student_iri("default", identifier)).pattern.sub("X", text) == left
+
+
+def test_a_code_that_is_spelt_as_the_id_stays_and_a_number_that_is_the_id_goes():
+    store = Store()
+    role = 'GRAPH graph:role-models { <urn:x:role> ct:occupationCode "M1805", "100234" }'
+    team = f"GRAPH graph:added {{ <urn:x:team> <urn:x:member> 100234, <{student_iri('default', 'S1')}> }}"
+    store.update(f"INSERT DATA {{ {role} {team} }}", prefixes=PREFIXES)
+    with closing(Draft(store, "", False)) as draft:
+        erase(draft, [student_iri("default", "M1805"), student_iri("default", "100234")])
+    assert sorted(quad.object.value for quad in store) == ["100234", "FORGOTTEN", "M1805", student_iri("default", "S1")]
+    assert [quad.subject.value for quad in store if quad.object.value == "100234"] == ["urn:x:role"]
 
 
 def test_it_cannot_be_undone_and_leaves_a_sound_graph(forgotten):
