@@ -233,7 +233,7 @@ class Workspace(Folder):
                 raise WorkspaceError("That is no longer the latest change. Nothing was undone.")
             if len(self.generations.lineage()) == 1 and latest["commit"] > 1:
                 raise WorkspaceError(
-                    f"Only the last {KEPT_GENERATIONS} states are kept, none from before an export or a `forget`, "
+                    f"Only the last {KEPT_GENERATIONS} states are kept, none from before a restore or a `forget`, "
                     "and this is the oldest of them."
                 )
             self.generations.step_back()

@@ -187,6 +187,7 @@ class Load:
             catalogue=bool(entries),
             listed_courses=write_transcripts(draft, transcripts),
             transcripts=transcripts.new,
+            new_students=transcripts.new.keys() - transcripts.old.keys(),
             removed_students=transcripts.old.keys() - transcripts.new.keys(),
         )
         for part in self._parts:

@@ -150,7 +150,7 @@ def standings(reader: Reader, transcripts: Iterable[Transcript]) -> list[Standin
 def stored_standings(reader: Reader, students: Sequence[Iri] | None = None) -> Iterator[Standing]:
     """Of these students, or of all, read in batches."""
     if students is None:
-        students = [Iri(row.student) for row in reader.view.select("internal/students", "transcripts")]
+        students = [Iri(row.student) for row in reader.view.select("internal/student_iris", "transcripts")]
     for start in range(0, len(students), STUDENTS_PER_READ):
         reader.progress("Reading transcripts", start, len(students))
         yield from standings(

@@ -30,6 +30,7 @@ class Changes:
     taxonomies: bool = False
     listed_courses: set[Iri] = field(default_factory=set)
     transcripts: dict[Iri, Transcript] = field(default_factory=dict)
+    new_students: set[Iri] = field(default_factory=set)
     removed_students: set[Iri] = field(default_factory=set)
 
 
@@ -53,15 +54,15 @@ def derive(reader: Reader, draft: Draft, changes: Changes) -> list[Entry]:
     standards = bool(derive_standards(reader, draft))
     students = changes.transcripts.keys() | changes.removed_students
     if changes.everything or market or standards or careers:
-        students |= {Iri(row.student) for row in draft.select("internal/students", "transcripts")}
+        students |= {Iri(row.student) for row in draft.select("internal/student_iris", "transcripts")}
     else:
         students |= {Iri(row.student) for row in draft.select("internal/students_of_courses", course=courses)}
-    return derive_scores(reader, draft, sorted(students), changes.transcripts)
+    return derive_scores(reader, draft, sorted(students), changes.transcripts, changes.new_students)
 
 
 def _derive_from_ontology(reader: Reader, draft: Draft, glossary: bool) -> list[Entry]:
     """An edit of the ontology alone changes no course's text, and one of the backbone alone no support for a skill."""
-    students = sorted(Iri(row.student) for row in draft.select("internal/students", "transcripts"))
+    students = sorted(Iri(row.student) for row in draft.select("internal/student_iris", "transcripts"))
     draft.read_ahead(postings="records", courses="lines", market="lines", relevance="lines")
     first = read_ahead(draft, students)
     _derive_courses(reader, draft, reader.all_courses(), reader.topics)
@@ -72,7 +73,7 @@ def _derive_from_ontology(reader: Reader, draft: Draft, glossary: bool) -> list[
         derive_supports(reader, draft)
     derive_relevance(reader, draft)
     derive_standards(reader, draft)
-    return derive_scores(reader, draft, students, {}, first)
+    return derive_scores(reader, draft, students, {}, (), first)
 
 
 def _courses_may_differ(reader: Reader, changes: Changes) -> bool:

@@ -1,5 +1,6 @@
 """Writes each student's standing, and their scores for the followed targets."""
 
+from collections.abc import Collection
 from concurrent.futures import Future
 from functools import partial
 from typing import NamedTuple
@@ -36,9 +37,17 @@ def read_ahead(draft: Draft, students: list[Iri]) -> Stored:
 
 
 def derive_scores(
-    reader: Reader, draft: Draft, students: list[Iri], at_hand: dict[Iri, Transcript], first: Stored | None = None
+    reader: Reader,
+    draft: Draft,
+    students: list[Iri],
+    at_hand: dict[Iri, Transcript],
+    newcomers: Collection[Iri],
+    first: Stored | None = None,
 ) -> list[Entry]:
-    """`at_hand` holds transcripts that need not be read back. A student with no transcript loses their scores."""
+    """`at_hand` holds transcripts that need not be read back, and no score is stored yet of `newcomers`.
+
+    A student with no transcript loses their scores.
+    """
     if not students:
         return []
     yardsticks = [Yardstick(reader, target) for target in reader.followed]
@@ -53,7 +62,8 @@ def derive_scores(
         if first and not start:
             old, transcripts = first.lines, list(first.transcripts.result().values())
         else:
-            old = draft.beside(lambda _, students: _stored_lines(settled, students), batch)
+            known = [student for student in batch if student not in newcomers]
+            old = draft.beside(lambda _, students: _stored_lines(settled, students), known)
             transcripts = [at_hand[student] for student in batch if student in at_hand]
             transcripts += stored_transcripts(
                 settled, [student for student in batch if student not in at_hand]

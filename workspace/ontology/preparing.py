@@ -19,7 +19,9 @@ def prepare(workspace: Folder) -> Iterator[object]:
     """In short steps, between which the caller can look for a save."""
     view = workspace.generations.foresight = Foresight(workspace.reader().view)
     reader = Reader(view, workspace.folder)
-    students = sorted(Iri(row.student) for row in view.select("internal/students", "transcripts"))[:STUDENTS_PER_BATCH]
+    students = sorted(Iri(row.student) for row in view.select("internal/student_iris", "transcripts"))[
+        :STUDENTS_PER_BATCH
+    ]
     yield stored_transcripts(view, students)
     yield view.construct("internal/score_lines", "scores", student=students)
     yield view.records("postings")
