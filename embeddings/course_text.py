@@ -50,6 +50,12 @@ GRADUATE_ONLY = re.compile(
     r"^(?!.*\b(?:undergraduate|senior|junior)).*\bgraduate (?:standing|hours?|students only)", re.I
 )
 
+FORM_ALONE = re.compile(
+    r"(?:(?:senior|honou?rs|master'?s|doctoral|(?:under)?graduate|individual|independent|directed|supervised|special) )*"
+    r"(?:(?:thesis|dissertation)(?: research)?|stud(?:y|ies)|research|readings?|projects?|seminar|internship)(?: I{1,3})?",
+    re.I,
+)
+
 
 @dataclass(frozen=True)
 class CourseText:
@@ -91,3 +97,8 @@ def read_description(description: str) -> CourseText:
 def says_something(text: str) -> bool:
     """A bare code is not text."""
     return bool(re.search(r"[^\W\d_]{2}|\bC\+\+", CODE.sub("", text)))
+
+
+def names_only_a_form(title: str) -> bool:
+    """As "Thesis Research" does, which could be of any subject."""
+    return bool(FORM_ALONE.fullmatch(title))

@@ -96,3 +96,11 @@ def test_skills_keep_their_commas_and_their_columns(workspace, tmp_path):
     workspace.load(**files(tmp_path, postings=text), columns={"skills": "One+Two+Three"})
     skills = {row["demand"] for row in workspace.demands("job") if row["kind"] == "skill"}
     assert skills == {"Java", "JavaScript", "Health, Safety and Environment", "SQL", "Excel"}
+
+
+def test_a_title_that_names_only_a_form_is_in_no_domain(workspace, tmp_path):
+    titles = ["Thesis Research", "Individual Study", "Senior Honors Thesis II", "Operations Research"]
+    workspace.load(
+        **files(tmp_path, courses="course_code,course_title\n" + "".join(f"X {n},{t}\n" for n, t in enumerate(titles)))
+    )
+    assert [row["title"] for row in workspace.courses() if row["domain"]] == ["Operations Research"]

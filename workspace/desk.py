@@ -13,6 +13,8 @@ from ..scoring.paths import Indices
 from ..store.named_queries import Bindings
 from ..store.terms import Iri
 from .course import Level
+from .decomposing.pieces import is_broad
+from .gaps import find_gaps
 from .programmes.planner import Planner
 from .ranking import Ranking, computed_ranking, stored_ranking
 from .reader import Reader, Target
@@ -80,9 +82,17 @@ class Desk:
                     yield self.facts("seniority", target=target.iri), yardstick.requirements
                     yield self.ranking(yardstick).by()[:1], yardstick.supporting_courses, yardstick.teaching_courses
             if not seniorities:
-                yield self.search_index
+                yield self.search_index.find("the")
+                yield from self._advising_steps()
                 yield from reader.once(Planner, True).warming_steps(list(map(self.yardstick, reader.followed)))
                 yield from (self.facts("domain_courses", domain=Iri(domain)) for domain in reader.branches)
+
+    def _advising_steps(self) -> Iterator[object]:
+        """What the pages of any one student have in common with those of the others."""
+        for standing in filter(None, (self.standing(student.iri) for student in self.students[:1])):
+            for yardstick in map(self.yardstick, self.reader.followed):
+                yield self.attainable(standing, yardstick), find_gaps(standing, yardstick)
+                yield [is_broad(self.reader, demand) for demand in yardstick.demands]
 
     def peers(self, standing: Standing, yardstick: Yardstick, fit: float) -> Peers | None:
         """None where there are so few that a figure could tell on one of them."""

@@ -10,7 +10,7 @@ from ..store.view import Record, View
 
 NODE = mint("settings", "workspace")
 # Raise this with any change to what is derived: the next commit in each workspace then derives everything again.
-METHOD_VERSION = "6"
+METHOD_VERSION = "7"
 
 
 @dataclass(frozen=True)

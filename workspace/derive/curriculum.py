@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 
-from ...embeddings.course_text import CourseText, read_description, says_something
+from ...embeddings.course_text import CourseText, names_only_a_form, read_description, says_something
 from ...loaders.catalogue import Entry
 from ...loaders.courses import sibling_course
 from ...loaders.titles import abbreviates, same_topic, suggests_topics
@@ -50,7 +50,7 @@ def _teaching(title: str, sentences: tuple[str, ...], subject: str) -> tuple[str
     heading = title if says_something(title) else ""
     if sentences:
         return heading, " ".join([f"{heading}." if heading else "", *sentences]).strip(), Basis.DESCRIPTION
-    if heading:
+    if heading and not names_only_a_form(heading):
         return heading, heading, Basis.TITLE
     if says_something(subject) and not re.fullmatch(r"[A-Z&]{1,5}", subject):
         return "", subject, Basis.SUBJECT
