@@ -29,7 +29,7 @@ def _intact(cache: sqlite3.Connection, texts: Iterable[str]) -> dict[str, bytes]
         for stored, vector in cache.execute(
             "SELECT key, vector FROM vectors WHERE key BETWEEN ? AND ?", (key, key + LAST_CHECKSUM)
         ):
-            if isinstance(vector, bytes) and stored in (key, _sealed(key, vector)):
+            if isinstance(vector, bytes) and stored == _sealed(key, vector):
                 found[text] = vector
     return found
 

@@ -42,14 +42,6 @@ def test_a_changed_bit_in_every_vector_changes_no_score(college):
     assert any(task.startswith("Encoding") for task in tasks)
 
 
-def test_vectors_saved_without_checksums_are_still_read(tmp_path):
-    cache = VectorCache(file := tmp_path / "vectors.sqlite")
-    cache.save({})
-    with closing(sqlite3.connect(file)) as early, early:
-        early.executemany("INSERT INTO vectors VALUES (?, ?)", zip(map(text_key, VECTORS), VECTORS.values()))
-    assert cache.read(VECTORS) == VECTORS
-
-
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path):
     (tmp_path / "vectors").write_text("not a folder")
     cache = VectorCache(tmp_path / "vectors" / "vectors.sqlite")
