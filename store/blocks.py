@@ -31,7 +31,7 @@ class Block(NamedTuple):
         return lines
 
     def only(self, rows: Sequence[int]) -> "Block":
-        columns = {
+        columns: dict[str, Column] = {
             name: column if isinstance(column, Iri) else [column[row] for row in rows]
             for name, column in self.columns.items()
         }
