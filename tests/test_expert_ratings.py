@@ -103,7 +103,7 @@ def test_a_later_rating_replaces_and_a_rater_can_be_withdrawn(drawn, workspace, 
     for rater in RATERS[:2]:
         run(workspace, "evaluate", "ratings", "--withdraw", rater)
     said = run(workspace, "evaluate", "experts", JOB, "--resamples", 10)
-    assert "With one rater" in said.stderr and "have no correlation" in said.stdout
+    assert "With one rater" in said.stderr and "have no correlation" in " ".join(said.stdout.split())
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,9 @@ def test_choosing_a_programme_filters_the_ranking(page, server, job):
     page.goto(server.url + job)
     page.get_by_label("Programme").select_option("Computer Science")
     page.wait_for_url("**programme=Computer*")
-    assert set(page.locator("#students tbody td:nth-child(3)").all_inner_texts()) == {"Computer Science"}
+    programmes = page.locator("#students tbody td:nth-child(3)")
+    expect(programmes.first).to_be_visible()
+    assert set(programmes.all_inner_texts()) == {"Computer Science"}
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
