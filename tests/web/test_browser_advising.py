@@ -48,9 +48,7 @@ def test_choosing_a_programme_filters_the_ranking(page, server, job):
     page.goto(server.url + job)
     page.get_by_label("Programme").select_option("Computer Science")
     page.wait_for_url("**programme=Computer*")
-    programmes = page.locator("#students tbody td:nth-child(3)")
-    expect(programmes.first).to_be_visible()
-    assert set(programmes.all_inner_texts()) == {"Computer Science"}
+    assert set(page.locator("#students tbody th + td").all_inner_texts()) == {"Computer Science"}
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
