@@ -64,12 +64,11 @@ class Finder:
         degrees = list(requirements.degrees(text))
         choices = [span for _, end, _ in degrees if (span := requirements.choices_of_field(text, end))]
         if self._taxonomies:
-            taken = {index for match in matches for index in range(match.first, match.last + 1)}
+            taken = {index for match in matches for index in match.places}
             matches += [
                 match._replace(entry=match.entry._replace(sense=self._in_own_terms(match.entry.sense)))
                 for match in _matches(self._taxonomies, setting)
-                if taken.isdisjoint(range(match.first, match.last + 1))
-                and (match.last > match.first or not match.partial)
+                if taken.isdisjoint(match.places) and (match.last > match.first or not match.partial)
             ]
         named = [(words[match.first].start, words[match.last].end, match.entry.sense) for match in matches]
         named = [item for item in named if item[2].outside_fit or not _overlaps(item, choices)]
@@ -110,7 +109,7 @@ def _matches(lexicon: Lexicon, setting: Setting) -> list[Match]:
     ]
     tools = [match for match in names if match.entry.sense.is_tool and _stands_out(match, setting)]
     partial = [*lexicon.shared_in(setting.words), *lexicon.deeds_in(setting.words)]
-    inside = {index for match in names for index in range(match.first, match.last + 1) if match.last > match.first}
+    inside = {index for match in names for index in match.places if match.last > match.first}
     partial = [match for match in partial if match.first not in inside and setting.is_meant(match, tools)]
     absorbed = {index for match in partial for index in (match.first, match.last)}
     kept = [
@@ -124,9 +123,9 @@ def _matches(lexicon: Lexicon, setting: Setting) -> list[Match]:
         for match in names
         if match not in kept and match.first not in absorbed and setting.is_listed_with(match, kept)
     ]
-    said = {(match.entry.sense, index) for match in kept for index in range(match.first, match.last + 1)}
+    said = {(match.entry.sense, index) for match in kept for index in match.places}
     for match in sorted(partial, key=lambda match: match.last - match.first):
-        own = {(match.entry.sense, index) for index in range(match.first, match.last + 1)}
+        own = {(match.entry.sense, index) for index in match.places}
         if said.isdisjoint(own):
             kept.append(match)
             said |= own
@@ -141,7 +140,6 @@ def _stands_out(match: Match, setting: Setting) -> bool:
 def _longest(matches: Iterable[Match]) -> Iterator[Match]:
     taken: set[int] = set()
     for match in sorted(matches, key=lambda match: (match.first - match.last, match.first)):
-        own = range(match.first, match.last + 1)
-        if taken.isdisjoint(own):
-            taken.update(own)
+        if taken.isdisjoint(match.places):
+            taken.update(match.places)
             yield match

@@ -58,6 +58,10 @@ class Match(NamedTuple):
     entry: Entry
     partial: bool = False
 
+    @property
+    def places(self) -> range:
+        return range(self.first, self.last + 1)
+
 
 class Lexicon:
     """A `strict` one wants a single word letter for letter, and little between a verb and its object."""

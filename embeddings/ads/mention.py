@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+Found = tuple[int, int, str]
+
 
 class Mention(NamedTuple):
     """`start` and `end` count characters of the ad's text, and `concept` is an IRI or ""."""

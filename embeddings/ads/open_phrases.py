@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from .lexicon import Match
+from .mention import Found
 from .senses import BODIES, EXAMPLES, Setting
 from .words import ARTICLES, JOINERS, NOUN_ENDING, PRAISE, Word, Words, listed, root
 
@@ -40,12 +41,11 @@ NO_PARTS = listed("experience removed year ability familiarity knowledge best s 
 TOOLING = re.compile(r"\b(?:using|tools|technologies|software|systems|languages|packages)\b")
 NO_NOUN = re.compile(r"(?:al|ive|ic|ed|ly|ary|ory|ous|ble|ful|ing|ial|ent|ant|ar)$|^\d+$")
 PRODUCT = re.compile(r"[A-Z]{3,}\d*|[A-Za-z]*[a-z][A-Z]\w*|[A-Za-z]{2,}\d\w*")
-Found = tuple[int, int, str]
 
 
 def open_phrases(setting: Setting, known: Sequence[Match]) -> Iterator[Found]:
     words = setting.words
-    taken = {index for match in known for index in range(match.first, match.last + 1)}
+    taken = {index for match in known for index in match.places}
     cues = setting.cue_ends + [
         found.end()
         for found in EXAMPLES.finditer(setting.text)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from .mention import Found
+
 NUMBERS: Sequence[str] = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 NUMBER = rf"(?:\d\d?|{'|'.join(NUMBERS)}|fifteen|eighteen)"
 YEARS = re.compile(
@@ -38,7 +40,6 @@ NO_LICENCE = re.compile(
     r"^(?:(?:An?|The|This|Valid|Current|Active|Must|Possess|New|York|State|City|NYS|NYC|Special"
     r"|Such|Professional(?=/| $)|/?[Vv]endor|Certified|Relevant)\b ?)+"
 )
-Found = tuple[int, int, str]
 
 
 def years_of_experience(text: str, asked: bool) -> Iterator[Found]:
