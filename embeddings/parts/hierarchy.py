@@ -32,12 +32,15 @@ class Hierarchy:
             broader[child].append(parent)
         return cls(dict(broader))
 
+    def links(self) -> list[tuple[str, str]]:
+        """As `of` takes them."""
+        return [(parent, child) for child, parents in self.broader.items() for parent in parents]
+
     @cached_property
     def narrower(self) -> Links:
         found: dict[str, list[str]] = defaultdict(list)
-        for child, parents in self.broader.items():
-            for parent in parents:
-                found[parent].append(child)
+        for parent, child in self.links():
+            found[parent].append(child)
         return dict(found)
 
     def children(self, iri: str) -> list[str]:

@@ -57,8 +57,8 @@ class Evaluation:
         self._vectors = Vectors(source.reader.root / "vectors", encoder, self._progress)
         known = source.concepts(language)
         self._labels = {iri: each.label for iri, each in known.items() if each.language == language} | gold.labels
-        published = ((parent, child) for child, parents in source.hierarchy.broader.items() for parent in parents)
-        self._truth = Hierarchy.of({*published, *((iri, child) for iri, own in gold.children.items() for child in own)})
+        given = ((iri, child) for iri, own in gold.children.items() for child in own)
+        self._truth = Hierarchy.of({*source.hierarchy.links(), *given})
         usable = [
             iri for iri, own in gold.children.items() if iri in known and all(n in self._labels for n in (iri, *own))
         ]

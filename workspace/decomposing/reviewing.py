@@ -149,10 +149,9 @@ def decide(
 
 
 def _refuse_cycles(reader: Reader, entries: list[Entry]) -> None:
-    links = [(link.whole, link.part) for link in read_links(reader.view) if link.accepted]
+    links: list[tuple[str, str]] = [(link.whole, link.part) for link in read_links(reader.view) if link.accepted]
     for scheme in {scheme_of(iri) or GLOSSARY for link in links for iri in link}:
-        published = source_of(reader, scheme).hierarchy.broader
-        links += [(parent, child) for child, parents in published.items() for parent in parents]
+        links += source_of(reader, scheme).hierarchy.links()
     hierarchy = Hierarchy.of(links)
     for review, item in entries:
         whole, part = concept_of(review.whole), review.part(item)
