@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from ...embeddings.parts.hierarchy import Hierarchy
 from ...embeddings.titles.cleaning import rules_digest
 from ...embeddings.titles.occupations import LAYOUT_VERSION, Arrays, Occupation, lay_out
 from ...embeddings.titles.placing import OccupationIndex
@@ -53,7 +54,7 @@ def described(reader: Reader, scheme: str) -> list[Occupation]:
     """Each occupation with its names in every loaded language."""
     needed = weighted_needs(reader, scheme)
     editions = [occupations(reader, scheme, language) for language in languages(reader, scheme)]
-    parents = broader(reader, scheme)
+    hierarchy = Hierarchy({**broader(reader, scheme)})
     found = [
         Occupation(
             iri,
@@ -61,7 +62,7 @@ def described(reader: Reader, scheme: str) -> list[Occupation]:
             [concept.label, *(name for own in editions for name in (own[iri].label, *own[iri].alt_labels))],
             concept.description,
             {**needed.get(iri, {})},
-            _lineage(iri, parents),
+            [iri, *hierarchy.ancestors(iri)],
         )
         for iri, concept in occupations(reader, scheme).items()
     ]
@@ -69,13 +70,6 @@ def described(reader: Reader, scheme: str) -> list[Occupation]:
         raise NotFoundError(
             f"The files loaded of {SCHEMES[scheme].label} name no occupations.\nLoad its whole release."
         )
-    return found
-
-
-def _lineage(iri: Iri, parents: dict[Iri, list[Iri]]) -> list[Iri]:
-    found = [iri]
-    for member in found:
-        found += [parent for parent in parents.get(member, ()) if parent not in found]
     return found
 
 
