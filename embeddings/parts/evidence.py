@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..linking.index import Numbers
-from ..vectors import unit
+from ..vectors import Matrix, unit
 from .hierarchy import Hierarchy
-from .index import GROUP, Floats, PartIndex, Probe
+from .index import GROUP, PartIndex, Probe
 
 WEIGHED = {False: 160, True: 50}
 LEADERS = (4, 12)
@@ -38,7 +38,7 @@ class Surroundings(NamedTuple):
 
 class Evidence(NamedTuple):
     rows: Numbers
-    terms: Floats
+    terms: Matrix
 
 
 def weigh(index: PartIndex, probe: Probe, around: Surroundings) -> Evidence:
@@ -78,7 +78,7 @@ def weigh(index: PartIndex, probe: Probe, around: Surroundings) -> Evidence:
     return Evidence(rows, np.column_stack([np.broadcast_to(term, len(rows)) for term in terms]).astype(float))
 
 
-def _likeliest(index: PartIndex, rough: Floats, own: list[int], around: Surroundings) -> Numbers:
+def _likeliest(index: PartIndex, rough: Matrix, own: list[int], around: Surroundings) -> Numbers:
     """Never the skill, what it is part of, or a broader kind of concept. Free text is split into skills, not groups."""
     allowed = index.breadths <= (index.breadths[own[0]] if own else 1)
     allowed[[*own, *around.ancestors]] = False
@@ -119,7 +119,7 @@ def _at_this_depth(index: PartIndex, rows: Numbers, around: Surroundings) -> lis
     ]
 
 
-def _with_the_leaders(index: PartIndex, rows: Numbers, rough: Floats, count: int) -> list[np.ndarray]:
+def _with_the_leaders(index: PartIndex, rows: Numbers, rough: Matrix, count: int) -> list[np.ndarray]:
     """Parts resemble one another, and the same occupations need them."""
     leaders = rows[np.argsort(-rough[rows], kind="stable")[:count]]
     return [

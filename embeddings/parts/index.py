@@ -5,11 +5,10 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..linking.index import Described, Numbers, Rows
 from ..linking.wording import root_codes
-from ..vectors import Vectors, unit
+from ..vectors import Matrix, Vectors, unit
 
 # Raise this with any change to the arrays.
 FORMAT = "1"
@@ -17,7 +16,6 @@ GROUP = "SkillGroup"
 BREADTHS = {GROUP: 2, "MacroSkill": 1}
 NEIGHBOURS = (1, 5, 25)
 BLOCK = 1024
-Floats = NDArray[np.float64]
 
 
 class Concept(Described, Protocol):
@@ -30,8 +28,8 @@ class Probe(NamedTuple):
 
     label: Rows
     text: Rows
-    named: Floats
-    worded: Floats
+    named: Matrix
+    worded: Matrix
     row: int | None = None
 
 
@@ -56,24 +54,24 @@ class Bag:
         parts = {"owners": owners, "columns": columns, "weights": weights, "keys": keys, "rarity": rarity}
         return {f"{name}_{part}": values for part, values in parts.items()}
 
-    def of_keys(self, keys: Iterable[int]) -> Floats:
+    def of_keys(self, keys: Iterable[int]) -> Matrix:
         return unit(np.where(np.isin(self._keys, list(keys)), self._rarity, 0.0))
 
-    def of_rows(self, rows: Iterable[int]) -> Floats:
+    def of_rows(self, rows: Iterable[int]) -> Matrix:
         total = np.zeros(len(self._keys))
         for row in rows:
             own = slice(self._starts[row], self._starts[row + 1])
             total[self._columns[own]] += self._weights[own]
         return unit(total)
 
-    def cosines(self, vector: Floats) -> Floats:
+    def cosines(self, vector: Matrix) -> Matrix:
         return self._summed(self._weights * vector[self._columns])
 
-    def within(self, vector: Floats) -> Floats:
+    def within(self, vector: Matrix) -> Matrix:
         """Per row, the share of it that the vector has too."""
         return self._summed(self._weights**2 * (vector > 0)[self._columns])
 
-    def _summed(self, terms: Floats) -> Floats:
+    def _summed(self, terms: Matrix) -> Matrix:
         return np.bincount(self._owners, terms, self._count).astype(float)
 
 
@@ -151,7 +149,7 @@ class PartIndex:
         of_label, of_text = unit(vectors - self._means).astype(np.float32)
         return Probe(of_label, of_text, self.named.of_keys(root_codes(label)), self.worded.of_keys(root_codes(text)))
 
-    def probe_like(self, rows: Numbers, weights: Floats) -> Probe:
+    def probe_like(self, rows: Numbers, weights: Matrix) -> Probe:
         """For text in another language, from the concepts whose labels in that language it resembles."""
         label, text = (unit(weights @ own[rows]).astype(np.float32) for own in (self.labels, self.texts))
         named = self.named.of_rows(rows[:1].tolist())

@@ -7,8 +7,9 @@ from ...embeddings.glossary import Kind, Skill
 from ...embeddings.linking.index import Rows, plain
 from ...embeddings.linking.wording import root_codes
 from ...embeddings.parts.hierarchy import Hierarchy
-from ...embeddings.parts.index import FORMAT, GROUP, Bag, Floats, PartIndex, build_index
+from ...embeddings.parts.index import FORMAT, GROUP, Bag, PartIndex, build_index
 from ...embeddings.parts.wording import name_key, tokens
+from ...embeddings.vectors import Matrix
 from ...errors import NotFoundError
 from ...loaders.taxonomies.schemes import SCHEMES
 from ...store.terms import Iri, ct
@@ -61,7 +62,7 @@ class Source:
             default=None,
         )
 
-    def spelt_like(self, text: str, language: str) -> Floats:
+    def spelt_like(self, text: str, language: str) -> Matrix:
         """Per concept, how far its label has the text's rarer words."""
         labels = self.reader.once(_label_words, self, language)
         return labels.cosines(labels.of_keys(root_codes(name_key(text))))
