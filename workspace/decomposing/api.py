@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...curation.decisions import LONGEST_NAME, Decision, Signature, wording
+from ...curation.decisions import LONGEST_NAME, Signature, wording
 from ...curation.ensemble import Ensemble
 from ...curation.journal import Journal
 from ...curation.models import Model
 from ...curation.part_review import PURPOSE
 from ...curation.prompting import Prompts
-from ...curation.proposals import Item
 from ...errors import InputError, WorkspaceError
 from ...store.draft import Draft
 from ...store.terms import Iri
@@ -26,14 +25,13 @@ from .asking import RADIUS, Manner, Method
 from .evaluating import PAPERS_ENCODER, Evaluation
 from .gold import own_gold, read_gold
 from .parts import Origin, Part
-from .reviewing import Queue, stored_reviews
+from .reviewing import Decided, Queue, stored_reviews
 from .sources import source_of
 from .splitting import Split, Splitter
 from .wholes import find_whole
 
 MOST_SKILLS = 2000
 Names = str | Sequence[str]
-Decided = list[tuple[Item, Decision, bool]]
 
 
 def _several(names: Names) -> list[str]:

@@ -8,7 +8,6 @@ from ...curation.proposals import Candidate, Item
 from ...curation.texts import short_hash
 from ...store.terms import PREFIXES, Iri, ct, describe, mint
 from ...store.view import View
-from ..reader import Reader
 from .wholes import is_free_text, own_concept
 
 GRAPH = "parts"
@@ -80,7 +79,3 @@ def read_links(view: View) -> list[PartLink]:
         if "subject_id" in record
     )
     return sorted(links, key=lambda link: link.label.casefold())
-
-
-def stored_links(reader: Reader) -> list[PartLink]:
-    return read_links(reader.view)

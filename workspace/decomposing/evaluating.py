@@ -2,9 +2,9 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from statistics import fmean
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,7 +35,6 @@ SETTINGS = (
     "The retrieval setting picks among the taxonomy's labels, with every link to the parent's descendants hidden. "
     "The paper's models generate without seeing those labels, so only the generation rows compare with its figures."
 )
-T = TypeVar("T")
 
 
 class Trial(NamedTuple):
@@ -44,11 +43,6 @@ class Trial(NamedTuple):
     whole: Whole
     parts: list[str]
     seconds: float | None
-
-
-def _timed(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
-    started = time.perf_counter()
-    return work(*arguments), time.perf_counter() - started
 
 
 class Evaluation:
@@ -117,7 +111,9 @@ class Evaluation:
         found = []
         for whole in self._wholes:
             self._progress("Retrieving parts", len(found), len(self._wholes))
-            found.append(_timed(retrieve, whole, self._truth.without_subtree(whole.iri)))
+            visible = self._truth.without_subtree(whole.iri)
+            started = time.perf_counter()
+            found.append((retrieve(whole, visible), time.perf_counter() - started))
         self._progress("Retrieving parts", len(found), len(found))
         return found
 

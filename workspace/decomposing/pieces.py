@@ -13,7 +13,7 @@ from ..reader import Reader
 from ..taxonomies import reading
 from ..taxonomies.reading import ENGLISH
 from ..taxonomies.targets import occupation_demands
-from .decided import PartLink, stored_links
+from .decided import PartLink, read_links
 from .parts import Part
 from .retrieving import listed
 from .sources import GLOSSARY, source_of
@@ -117,7 +117,7 @@ def _decided(reader: Reader, demand: Demand) -> list[PartLink]:
 
 def _links_by_key(reader: Reader) -> dict[str, list[PartLink]]:
     found: dict[str, list[PartLink]] = defaultdict(list)
-    for link in reader.once(stored_links):
+    for link in read_links(reader.view):
         entries = filter(None, map(reader.glossary.find, link.names))
         for key in {link.whole, *map(name_key, link.names), *(entry.iri for entry in entries)}:
             found[key].append(link)

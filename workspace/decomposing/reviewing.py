@@ -30,6 +30,7 @@ from .wholes import Whole
 
 Reviews = dict[Iri, PartReview]
 Entry = tuple[PartReview, Item]
+Decided = list[tuple[Item, Decision, bool]]
 
 
 def read_reviews(view: View) -> Reviews:
@@ -133,7 +134,7 @@ def verdicts_on(reviews: Reviews, given: Mapping[str, Sequence[str]], signature:
 
 def decide(
     reader: Reader, draft: Draft, verdicts: Mapping[Entry, str], signature: Signature, name: str | None = None
-) -> list[tuple[Item, Decision, bool]]:
+) -> Decided:
     """Each item with its decision, and whether that changed anything."""
     done, taken = [], []
     for (review, item), verdict in verdicts.items():
