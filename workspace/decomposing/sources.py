@@ -10,11 +10,11 @@ from ...embeddings.parts.hierarchy import Hierarchy
 from ...embeddings.parts.index import FORMAT, GROUP, Bag, PartIndex, build_index
 from ...embeddings.parts.wording import name_key, tokens
 from ...embeddings.vectors import Matrix
-from ...errors import NotFoundError
 from ...loaders.taxonomies.schemes import SCHEMES
 from ...store.terms import Iri, ct
 from ..arrays import Arrays, cached_arrays, cached_json
 from ..reader import Reader
+from ..skills.linkers import no_skills
 from ..taxonomies import reading
 from ..taxonomies.reading import ENGLISH, SKILL_KINDS, Concept, remembered
 
@@ -72,10 +72,7 @@ class Source:
         """The first use encodes the concepts, which takes minutes."""
         concepts = list(self.concepts().values())
         if not concepts:
-            raise NotFoundError(
-                f"The files of {self.label} that are loaded hold no skills. "
-                f"Load a whole release with: competrace load --{self.scheme} FILE"
-            )
+            raise no_skills(self.label, self.scheme)
 
         def build() -> Arrays:
             task = f"Encoding the skills of {self.label}, once"

@@ -34,6 +34,12 @@ def _require_language(reader: Reader, scheme: str, language: str) -> None:
         raise NotFoundError(f'{SCHEMES[scheme].label} is not loaded in "{language}", but in: {", ".join(loaded)}.')
 
 
+def no_skills(label: str, scheme: str) -> NotFoundError:
+    return NotFoundError(
+        f"The files of {label} that are loaded hold no skills. Load a whole release with: competrace load --{scheme} FILE"
+    )
+
+
 @remembered
 def linker(reader: Reader, scheme: str, language: str = ENGLISH) -> Linker:
     """The first call encodes the scheme's skills, which takes minutes."""
@@ -43,9 +49,7 @@ def linker(reader: Reader, scheme: str, language: str = ENGLISH) -> Linker:
         label = SCHEMES[scheme].label
         skills = list(reading.skills(reader, scheme, language).values())
         if not skills:
-            raise NotFoundError(
-                f"The files of {label} that are loaded hold no skills. Load a whole release with: competrace load --{scheme} FILE"
-            )
+            raise no_skills(label, scheme)
         needs = [(need.occupation, need.skill) for need in reading.needs(reader, scheme)]
         return build_index(skills, needs, reader.public_vectors, f"Encoding the skills of {label}, once")
 
