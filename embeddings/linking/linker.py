@@ -1,7 +1,7 @@
 """Ranks a taxonomy's skills for texts."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
@@ -65,9 +65,7 @@ class Linker:
             spans = {passage: spans_of(passage) for passage in chain(*batch)}
             if len(known) > REMEMBERED_SPANS:
                 known.clear()
-            wanted = dict.fromkeys(chain(spans, map(str.lower, chain(*spans.values()))))
-            if missing := [text for text in wanted if text not in known]:
-                known.update(zip(missing, self.index.centred(self._vectors.passing(missing))))
+            self._encode_into(known, chain(spans, map(str.lower, chain(*spans.values()))))
             for own in batch:
                 passages = (self._passage(text, spans[text], known) for text in own)
                 yield [(passage, weigh(passage, self.index, self._boilerplate)) for passage in passages]
@@ -87,10 +85,13 @@ class Linker:
     def _boilerplate(self) -> Rows:
         return self.index.centred(self._vectors.of(BOILERPLATE))
 
+    def _encode_into(self, known: dict[str, Rows], texts: Iterable[str]) -> None:
+        if missing := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(zip(missing, self.index.centred(self._vectors.passing(missing))))
+
     def _passage(self, text: str, spans: list[str], known: dict[str, Rows]) -> Passage:
         glosses = self._glosses(spans)
-        if missing := [gloss for gloss in glosses if gloss not in known]:
-            known.update(zip(missing, self.index.centred(self._vectors.passing(missing))))
+        self._encode_into(known, glosses)
         gloss_vectors = np.array([known[gloss] for gloss in glosses], np.float32).reshape(-1, len(known[text]))
         return Passage(text, spans, known[text], np.array([known[span.lower()] for span in spans]), gloss_vectors)
 
