@@ -3,8 +3,7 @@
 import csv
 import json
 import shutil
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -32,15 +31,6 @@ ALIGNED_TITLES_PER_JOB = 3
 LEAST_WEIGHT = 0.1
 
 
-@contextmanager
-def _writing(path: Path) -> Iterator[Path]:
-    """The file or folder appears whole or not at all."""
-    pending = path.with_name(f"pending-{path.name}")
-    shutil.rmtree(pending, ignore_errors=True)
-    yield pending
-    pending.replace(path)
-
-
 class Stages:
     def __init__(
         self, reader: Reader, folder: Path, jobs: Sequence[Job], skills: Sequence[GraphSkill], base: str, recipe: Recipe
@@ -59,12 +49,14 @@ class Stages:
         self._titles, self._job_of = [title for title, _ in owned], np.array([number for _, number in owned])
 
     def _stage(self, name: str, file: str, write: Callable[[Path], object]) -> Path:
-        path = self._folder / file
+        """The file or folder appears whole or not at all."""
+        path, pending = self._folder / file, self._folder / f"pending-{file}"
         if path.exists():
             self.resumed.append(name)
         else:
-            with _writing(path) as pending:
-                write(pending)
+            shutil.rmtree(pending, ignore_errors=True)
+            write(pending)
+            pending.replace(path)
         return path
 
     @cached_property
