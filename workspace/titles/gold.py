@@ -17,24 +17,21 @@ from .similar import Ranker, Relater
 
 
 def evaluate_gold(reader: Reader, paths: Sequence[Path], scheme: str | None, model: str | None) -> Answer:
-    answer = Answer("gold task queries map mrr first_right sure first_right_if_sure")
+    rows, notes = [], []
     for path in paths:
+        name = path.resolve().name
         if path.is_dir():
             gold = read_related(path)
-            figures = (
-                "similar",
-                *ranked_quality(ranks_of_related(Ranker(reader, Relater(reader, scheme, model), gold.among), gold)),
-            )
-            figures += (None, None)
+            ranker = Ranker(reader, Relater(reader, scheme, model), gold.among)
+            rows.append((name, "similar", *ranked_quality(ranks_of_related(ranker, gold)), None, None))
             if gold.repeats:
-                answer.notes.append(
-                    f"{path.resolve().name}: ids that repeat another's title: {gold.repeats:,}. Such a title is ranked once "
+                notes.append(
+                    f"{name}: ids that repeat another's title: {gold.repeats:,}. Such a title is ranked once "
                     "and is right if any of its ids is, so the figures can be higher than those of a ranking of ids."
                 )
         else:
-            figures = ("match", *_matches(reader, path, scheme, model, answer.notes))
-        answer.append(dict(zip(answer.columns, (path.resolve().name, *figures), strict=True)))
-    return answer
+            rows.append((name, "match", *_matches(reader, path, scheme, model, notes)))
+    return Answer("gold task queries map mrr first_right sure first_right_if_sure", rows, notes)
 
 
 def ranks_of_related(ranker: Ranker, gold: RelatedTitles) -> list[np.ndarray]:
