@@ -99,19 +99,14 @@ class Explanation:
         )
 
 
-class Graph(NamedTuple):
-    needs: dict[Iri, dict[Iri, float]]
-    skills: dict[Iri, Skill]
-
-
-def taxonomy_graph(reader: Reader, scheme: str) -> Graph:
-    needed = weighted_needs(reader, scheme)
+def _taxonomy_skills(reader: Reader, scheme: str) -> dict[Iri, Skill]:
+    needed = reader.once(weighted_needs, scheme)
     counts, known = Counter(skill for own in needed.values() for skill in own), skills(reader, scheme)
     degrees = np.array(list(counts.values()), dtype=int)
     specificities = specificity(degrees).round(3)
     generic = is_pruned(degrees, len(occupations(reader, scheme))) | _is_common(specificities, degrees)
     figures = zip(counts, specificities.tolist(), degrees.tolist(), generic.tolist())
-    return Graph(needed, {iri: Skill(iri, known[iri].label, *own) for iri, *own in figures})
+    return {iri: Skill(iri, known[iri].label, *own) for iri, *own in figures}
 
 
 def _is_common(specificities: np.ndarray, degrees: np.ndarray) -> np.ndarray:
@@ -128,20 +123,22 @@ def _likeliest(shares: Floats) -> list[tuple[int, float]]:
     return [(int(place), float(shares[place] / shares[places].sum())) for place in places]
 
 
-def _in_taxonomy(reader: Reader, titles: list[str], scheme: str, model: str | None) -> tuple[list[Side], Graph]:
-    graph = reader.once(taxonomy_graph, scheme)
+def _in_taxonomy(
+    reader: Reader, titles: list[str], scheme: str, model: str | None
+) -> tuple[list[Side], dict[Iri, Skill]]:
+    needed = reader.once(weighted_needs, scheme)
     index, texts, rows, placing = place(reader, titles, scheme, model)
     sides = []
     for title, row in zip(titles, rows):
         found = (
             (index.occupations[placing.occupations[row, at]], share) for at, share in _likeliest(placing.shares()[row])
         )
-        jobs = [Job(Iri(iri), label, share, graph.needs.get(Iri(iri), {})) for (iri, _, label), share in found]
+        jobs = [Job(Iri(iri), label, share, needed.get(Iri(iri), {})) for (iri, _, label), share in found]
         sides.append(Side(title, texts[row], bool(placing.unsure[row]), jobs))
-    return sides, graph
+    return sides, reader.once(_taxonomy_skills, scheme)
 
 
-def _in_model(reader: Reader, titles: list[str], texts: list[str], name: str) -> tuple[list[Side], Graph]:
+def _in_model(reader: Reader, titles: list[str], texts: list[str], name: str) -> tuple[list[Side], dict[Iri, Skill]]:
     """Each title is read as the jobs of the model's own graph whose titles are nearest."""
     jobs: dict[tuple[str, str], dict[Iri, float]] = defaultdict(dict)
     known = {}
@@ -163,7 +160,7 @@ def _in_model(reader: Reader, titles: list[str], texts: list[str], name: str) ->
         nearest = ((keys[at], share) for at, share in _likeliest(np.exp(own / JOB_TEMPERATURE)))
         found = [Job(Iri(key[1]) or None, key[0], share, jobs[key]) for key, share in nearest]
         sides.append(Side(title, text, bool(own.max() < NEAR_JOB), found))
-    return sides, Graph({}, known)
+    return sides, known
 
 
 def explain(reader: Reader, first: str, second: str, scheme: str | None, model: str | None) -> Explanation:
@@ -171,13 +168,13 @@ def explain(reader: Reader, first: str, second: str, scheme: str | None, model: 
     titles, trained = checked([first, second]), find_model(reader, model) if model else None
     relater = Relater(reader, scheme, model)
     if trained:
-        scheme, (sides, graph) = None, _in_model(reader, titles, list(map(relater.read, titles)), trained.name)
+        scheme, (sides, known) = None, _in_model(reader, titles, list(map(relater.read, titles)), trained.name)
     else:
         scheme = choose_scheme(reader, scheme)
-        sides, graph = _in_taxonomy(reader, titles, scheme, model)
+        sides, known = _in_taxonomy(reader, titles, scheme, model)
     one, other = sides
     shared = sorted(
-        (graph.skills[iri] for iri in one.skills & other.skills),
+        (known[iri] for iri in one.skills & other.skills),
         key=lambda skill: (
             skill.generic,
             -skill.specificity * one.need(skill.iri) * other.need(skill.iri),
