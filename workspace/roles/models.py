@@ -23,14 +23,13 @@ from .resolving import Role
 from .syllabus import require_packages
 
 GRAPH = "role-models"
-SETTINGS, WEIGHTS, EXAMPLES = FILES = ("settings.json", "weights.npz", "examples.npz")
+FILES = ("settings.json", "weights.npz", "examples.npz")
 AGAIN = "Train it again, or add --model none."
 
 
 class Model(NamedTuple):
     """`roles` are in the order of the classifier's columns, and `sha256` is that of its files."""
 
-    iri: Iri
     name: str
     number: int
     method: str
@@ -61,7 +60,6 @@ def models(reader: Reader) -> list[Model]:
 
     found = (
         Model(
-            iri,
             record.one("label"),
             int(record.one("number")),
             record.one("roleMethod"),
@@ -72,7 +70,7 @@ def models(reader: Reader) -> list[Model]:
             float(record.one("keptShare")),
             roles(record.all("predictsRole")),
         )
-        for iri, record in records.items()
+        for record in records.values()
         if "predictsRole" in record and NAME.fullmatch(record.one("label"))
     )
     return sorted(found, key=lambda model: model.number)

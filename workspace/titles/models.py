@@ -7,7 +7,6 @@ from typing import NamedTuple
 from ...embeddings.torch_encoder import require_inert
 from ...embeddings.vectors import DEFAULT_ENCODER, Vectors
 from ...errors import NotFoundError
-from ...store.terms import Iri
 from ..reader import Reader
 
 GRAPH = "title-models"
@@ -20,7 +19,6 @@ ENCODER, TRAINING_PAIRS, HELD_OUT_PAIRS = "encoder", "training-pairs.csv", "held
 class Model(NamedTuple):
     """`beside` is the workspace's encoder when it was trained: under another, it is not the default."""
 
-    iri: Iri
     name: str
     number: int
     beside: str
@@ -46,14 +44,8 @@ def folder_of(reader: Reader, name: str) -> Path:
 def models(reader: Reader) -> list[Model]:
     """Oldest first."""
     found = (
-        Model(
-            iri,
-            record.one("label"),
-            int(record.one("number")),
-            record.one("encoder"),
-            record.one("wonHeldOut") == "true",
-        )
-        for iri, record in reader.view.records(GRAPH).items()
+        Model(record.one("label"), int(record.one("number")), record.one("encoder"), record.one("wonHeldOut") == "true")
+        for record in reader.view.records(GRAPH).values()
     )
     return sorted((model for model in found if NAME.fullmatch(model.name)), key=lambda model: model.number)
 
