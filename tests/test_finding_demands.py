@@ -114,6 +114,7 @@ def test_look_alikes_negations_perks_and_praise_yield_nothing(reader, text):
 @cases("""
 Must hold a valid RN license, with at least five years of experience. => Registered Nurse License, 5 years of experience
 Requirements: 3+ years tuning zithers. => 3 years of experience
+Must hold a valid RN license, with at least FİVE years of experience. => Registered Nurse License, 5 years of experience
 A baccalaureate degree and 24 months of experience. => Bachelor's Degree, 2 years of experience
 You must be a Registered Nurse. => Registered Nurse License
 Master's degree or PhD preferred. => Master's Degree?, PhD?

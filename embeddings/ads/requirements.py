@@ -1,12 +1,16 @@
 """Years of experience, degrees and licences, which no glossary can list."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from .mention import Found
 
-NUMBERS: Sequence[str] = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
-NUMBER = rf"(?:\d\d?|{'|'.join(NUMBERS)}|fifteen|eighteen)"
+NUMBERS: dict[str, int] = {
+    **dict(zip("one two three four five six seven eight nine ten eleven twelve".split(), range(1, 13))),  # noqa: SIM905
+    "fifteen": 15,
+    "eighteen": 18,
+}
+NUMBER = rf"(?:\d\d?|{'|'.join(NUMBERS)})"
 YEARS = re.compile(
     rf"\b(?<![\d.])(?<!first )(?<!last )(?<!past )({NUMBER})(?: ?\(\d+\))?\+?(?: ?(?:-|–|to|or) ?{NUMBER}\+?| or more| plus)?[ -]?"
     r"(years?|yrs?|months?|ans)\b['’]?s?(?! (?:old|high|college|degree|contract|fixed|of which|of age|of this|ago))"
@@ -46,8 +50,7 @@ def years_of_experience(text: str, asked: bool) -> Iterator[Found]:
     """Only the first: the rest are parts of it. Where the passage is not a requirement, it must say "experience"."""
     found = YEARS.search(text)
     if found and (asked or "exp" in found[0].casefold()):
-        word = found[1].casefold()
-        count = {"fifteen": 15, "eighteen": 18}.get(word) or (int(word) if word.isdigit() else NUMBERS.index(word) + 1)
+        count = next((n for word, n in NUMBERS.items() if re.fullmatch(word, found[1], re.I)), None) or int(found[1])
         unit = "month" if found[2].casefold().startswith("m") else "year"
         if unit == "month" and count % 12 == 0:
             unit, count = "year", count // 12
