@@ -1,6 +1,7 @@
 import pytest
 from commands import json_rows, refusal, run
 from competrace.curation.models import configured
+from competrace.errors import InputError
 from contents import by, exported, fits, quads
 from scripted_server import Raw, completion, error, in_turn, scripted
 from small_college import TRANSCRIPT_HEADER, files
@@ -108,6 +109,13 @@ def test_prompts_that_always_fail_do_not_keep_the_rest_from_being_asked(college,
     assert len(augment(college, server, "courses", "--limit", 6)) == 3
     server.script = in_turn(refused, refused, refused, ALGEBRA)
     assert len(augment(college, server, "courses")) == 6
+
+
+def test_a_removal_by_name_with_no_kind_is_refused_rather_than_of_everything(college, server):
+    augment(college, server, "courses", "--limit", 2)
+    with pytest.raises(InputError, match="Nothing was removed"):
+        college.curation.remove_statements(names="ART 101")
+    assert len(college.curation.statements()) == 2
 
 
 def test_a_removal_with_a_limit_is_refused_rather_than_unlimited(college, server):

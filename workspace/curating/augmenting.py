@@ -88,6 +88,8 @@ def augment(
 def remove(workspace: Folder, kind: str | None, names: Sequence[str], models: Collection[str]) -> int:
     """From the journal too, so that asking again gives a new answer."""
     _check(kind)
+    if names and not kind:
+        raise InputError(f"Say what kind these names are of: {', '.join(KINDS)}. Nothing was removed.")
     reader = workspace.reader()
     subjects = {original.iri for original in FINDERS[kind](reader, names)} if kind and names else None
     chosen = [
