@@ -104,7 +104,10 @@ def comparison(planner: Planner, cohorts: Sequence[Cohort], yardstick: Yardstick
 
 
 def mastery(planner: Planner, cohorts: Sequence[Cohort], yardstick: Yardstick) -> Answer:
-    outcomes = {cohort: planner.outcome(cohort, yardstick) for cohort in cohorts}
+    outcomes, spreads = {}, []
+    for cohort in cohorts:  # both at once, as the planner remembers only so many cohorts' transcripts
+        outcomes[cohort] = planner.outcome(cohort, yardstick)
+        spreads.append(planner.spread(cohort, yardstick))
     rows = (
         (
             demand.label,
@@ -117,8 +120,7 @@ def mastery(planner: Planner, cohorts: Sequence[Cohort], yardstick: Yardstick) -
         for n, demand in enumerate(yardstick.demands)
         for cohort, own in outcomes.items()
     )
-    notes = unevenness(cohorts, [planner.spread(cohort, yardstick) for cohort in cohorts])
-    return Answer("demand weight cohort mastery reached kind", rows, notes)
+    return Answer("demand weight cohort mastery reached kind", rows, unevenness(cohorts, spreads))
 
 
 class Tried(NamedTuple):
