@@ -53,7 +53,7 @@ class Planner:
 
     def __init__(self, reader: Reader, samples: bool) -> None:
         self.reader, self._samples = reader, samples
-        self.cohorts = Cohorts(reader)
+        self.cohorts = reader.once(Cohorts)
         self._credits = np.array([student.credits for student in roster(reader)])
         self._measure = lru_cache(64)(Roll.measure)
         self._provision = lru_cache(128)(Provision)
