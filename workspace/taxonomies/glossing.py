@@ -9,9 +9,8 @@ from functools import partial
 from ...embeddings.glossary import Kind, Skill
 from ...embeddings.phrases import name_key
 from ...store.terms import Iri
-from ..arrays import cached_json
 from ..reader import Reader
-from .reading import broader, concepts, languages, remembered, schemes, skills, version
+from .reading import broader, cached_table, concepts, languages, remembered, schemes, skills
 
 
 def _glosses(reader: Reader, scheme: str) -> dict[str, list[str]]:
@@ -31,7 +30,7 @@ def _glosses(reader: Reader, scheme: str) -> dict[str, list[str]]:
                             meanings[name_key(name)].setdefault(concept.iri, gloss)
         return {key: [*min(own.items())] for key, own in (named[0] | named[1]).items() if len(own) == 1}
 
-    return cached_json(reader, f"{scheme}-glosses", version(reader, scheme), build)
+    return cached_table(reader, scheme, "glosses", build)
 
 
 @remembered

@@ -10,9 +10,8 @@ from ...errors import NotFoundError
 from ...loaders.columns import header_key
 from ...loaders.taxonomies.schemes import SCHEMES, scheme_of
 from ...store.terms import Iri, local_name
-from ..arrays import cached_json
 from ..reader import Reader, Target
-from .reading import languages, occupations, remembered, schemes, version
+from .reading import cached_table, languages, occupations, remembered, schemes
 from .targets import find_concept, occupation_target
 
 CODE, LABEL, OTHER_TITLE = range(3)
@@ -52,7 +51,7 @@ def _index(reader: Reader, scheme: str) -> dict[str, list[int]]:
                         found[title_key(form)][tier].add(row)
         return {key: [min(tiers), *sorted(tiers[min(tiers)])] for key, tiers in found.items()}
 
-    return cached_json(reader, f"{scheme}-titles", version(reader, scheme), build)
+    return cached_table(reader, scheme, "titles", build)
 
 
 def without_prefix(name: str, otherwise: list[str]) -> tuple[list[str], str]:

@@ -99,7 +99,8 @@ def _statements(
                 yield subject, local_name(name), value, part.language
 
 
-def _table(reader: Reader, scheme: str, name: str, build: Callable[[], Any]) -> Any:
+def cached_table(reader: Reader, scheme: str, name: str, build: Callable[[], Any]) -> Any:
+    """Kept on disk until the taxonomy changes."""
     return cached_json(reader, f"{scheme}-{name}", version(reader, scheme), build)
 
 
@@ -135,7 +136,7 @@ def _concepts(reader: Reader, scheme: str, kinds: tuple[str, ...], language: str
         skipped = () if {"Occupation", "JobTitle"} & set(kinds) else OF_OCCUPATIONS_ALONE
         return [concept for concept in _all_concepts(reader, scheme, language, skipped) if concept.kind in kinds]
 
-    rows = _table(reader, scheme, "-".join((*kinds, language)), build)
+    rows = cached_table(reader, scheme, "-".join((*kinds, language)), build)
     return {
         (iri := Iri(row[0])): Concept(iri, row[1], row[2], row[3], row[4], tuple(row[5]), row[6], row[7])
         for row in rows
@@ -165,7 +166,7 @@ def values(reader: Reader, scheme: str, name: str) -> dict[Iri, list[Iri]]:
             found[subject].append(value)
         return found
 
-    return _table(reader, scheme, local_name(name), build)
+    return cached_table(reader, scheme, local_name(name), build)
 
 
 def broader(reader: Reader, scheme: str) -> dict[Iri, list[Iri]]:
@@ -175,7 +176,9 @@ def broader(reader: Reader, scheme: str) -> dict[Iri, list[Iri]]:
 @remembered
 def ratings(reader: Reader, graph: str) -> list[Rating]:
     """Those of one of O*NET's files that are relevant and not suppressed."""
-    rows = _table(reader, "onet", local_name(graph), lambda: sorted(reader.view.select("internal/onet_ratings", graph)))
+    rows = cached_table(
+        reader, "onet", local_name(graph), lambda: sorted(reader.view.select("internal/onet_ratings", graph))
+    )
     return [
         Rating(occupation, element, float(importance), float(level) if level else None)
         for occupation, element, importance, level in rows
