@@ -8,6 +8,7 @@ import numpy as np
 
 from ...loaders.taxonomies.schemes import scheme_of
 from ...store.terms import PREFIXES, Iri, ct, local_name
+from ..ontology.structure import reachable
 from ..reader import Reader
 from .demand_table import demand_table
 from .reading import best_language, broader, remembered, values
@@ -78,12 +79,8 @@ def roots(reader: Reader, scheme: str) -> list[Iri]:
 @remembered
 def descendant_count(reader: Reader, concept: Iri) -> int:
     """Each once, however many paths lead to it."""
-    children, seen, waiting = narrower(reader, scheme_of(concept)), {concept}, [concept]
-    while waiting:
-        fresh = set(children.get(waiting.pop(), ())) - seen
-        seen |= fresh
-        waiting += fresh
-    return len(seen) - 1
+    children = narrower(reader, scheme_of(concept))
+    return len(reachable([concept], lambda parent: children.get(parent, ())).keys() - {concept})
 
 
 def lineage(reader: Reader, concept: Iri) -> list[Iri]:
