@@ -29,11 +29,8 @@ class Asked(NamedTuple):
     other: frozenset[str] = frozenset()
 
 
+@reading.remembered
 def finder(reader: Reader) -> "Finder":
-    return reader.once(_finder)
-
-
-def _finder(reader: Reader) -> "Finder":
     from ...embeddings.ads.finder import Finder
     from ...embeddings.ads.taxonomy_lexicon import taxonomy_lexicon, trusted_labels
 
