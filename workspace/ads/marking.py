@@ -9,7 +9,7 @@ from ...loaders.postings import Posting
 from ..demands import Demand
 from .finding import Asked
 
-REQUIRED, NICE_TO_HAVE, OTHER, STRUCK = "required", "nice to have", "other requirement", "struck"
+NEEDS = REQUIRED, NICE_TO_HAVE, OTHER, STRUCK = "required", "nice to have", "other requirement", "struck"
 
 
 class Line(NamedTuple):
@@ -31,17 +31,12 @@ def demand_lines(
 ) -> list[Line]:
     """By need, and then in the order of the text. `demands` is by name."""
     listed = dict.fromkeys(posting.skills, OTHER) | dict.fromkeys(posting.skills & demands.keys(), REQUIRED)
-    needs = {
-        name: need
-        for need, names in zip((REQUIRED, NICE_TO_HAVE, OTHER, STRUCK), (*asked, posting.corrections.struck))
-        for name in names
-    } | listed
+    needs = {name: need for need, names in zip(NEEDS, (*asked, posting.corrections.struck)) for name in names} | listed
     lines = [
         Line(name, need, demands.get(name), [mention for mention in mentions if mention.name == name])
         for name, need in needs.items()
     ]
-    order = (REQUIRED, NICE_TO_HAVE, OTHER, STRUCK)
-    return sorted(lines, key=lambda line: (order.index(line.need), not line.mentions, line.mentions[:1], line.name))
+    return sorted(lines, key=lambda line: (NEEDS.index(line.need), not line.mentions, line.mentions[:1], line.name))
 
 
 def pieces(text: str, lines: Sequence[Line]) -> list[Piece]:

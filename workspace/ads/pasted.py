@@ -16,13 +16,14 @@ from ..derive.market import place_skills, skill_counts
 from ..reader import Reader, Target
 from ..yardstick import Yardstick
 from .finding import asked_for, corrected, finder
+from .marking import NICE_TO_HAVE, REQUIRED, STRUCK
 
 MAX_CHARACTERS = 30_000
 MAX_CORRECTIONS = 200
 LONGEST_TITLE = 80
 UNTITLED = "Pasted ad"
 RESTORED = "restored"
-CHOICES = dict(zip(("required", "nice to have", "struck"), Corrections._fields))
+CHOICES = dict(zip((REQUIRED, NICE_TO_HAVE, STRUCK), Corrections._fields))
 
 
 def pasted_posting(text: str, title: str = "") -> Posting:
@@ -60,7 +61,7 @@ def with_correction(reader: Reader, posting: Posting, name: str, choice: str) ->
         return posting._replace(corrections=others)
     if len(others.names) >= MAX_CORRECTIONS:
         raise InputError(f"An ad may have {MAX_CORRECTIONS} corrections.")
-    field = CHOICES["required" if choice == RESTORED else choice]
+    field = CHOICES[REQUIRED if choice == RESTORED else choice]
     return posting._replace(corrections=others._replace(**{field: getattr(others, field) | {name}}))
 
 
