@@ -10,12 +10,12 @@ from ...loaders.owl.document import Document
 from ...loaders.owl.names import CT, RDF, RDFS, SKOS
 from ...store.terms import Iri, local_name
 from .backbone_checks import text_problems
-from .structure import KINDS, cycle_through, entries_of
+from .structure import KINDS, cycle_through, entries_in_use
 from .wording import listed, named
 
 
 def glossary_problems(document: Document, before: Document, domains: Collection[Iri]) -> Iterator[str]:
-    entries = {name: None for name in entries_of(document) if not document.is_deprecated(name)}
+    entries = dict.fromkeys(entries_in_use(document))
     spelt: dict[str, dict[Iri, str]] = defaultdict(dict)
     for name in entries:
         yield from text_problems(document, name, (SKOS.prefLabel, RDFS.label), "skos:prefLabel")

@@ -17,7 +17,7 @@ from ...store.terms import PREFIXES, Iri, mint
 from ..derive.pipeline import Changes
 from .documents import Documents, Part
 from .reading import read_branches, successors
-from .structure import Tree, entries_of
+from .structure import Tree, entries_in_use, entries_of
 
 SET_ASIDE = {
     RDFS.label: CT.otherLabel,
@@ -53,7 +53,7 @@ def _glossary_lines(draft: Draft, documents: Documents) -> set[str]:
 
 def _backbone_axioms(document: Document, vocabulary: Document) -> Iterator[Axiom]:
     members = Tree(document).members
-    shown = {name: _shown(document, name, RDFS.label, RDFS.label, SKOS.prefLabel) for name in members}
+    shown = {name: _shown(document, name, RDFS.label, SKOS.prefLabel) for name in members}
     yield from _with_others_aside(document, vocabulary, shown)
     yield from (
         Axiom(name, CT.inBackbone, Literal(name in shown)) for name in {*members, *_named_as_backbone(document)}
@@ -61,14 +61,8 @@ def _backbone_axioms(document: Document, vocabulary: Document) -> Iterator[Axiom
 
 
 def _glossary_axioms(document: Document, vocabulary: Document) -> Iterator[Axiom]:
-    entries = entries_of(document)
-    retired = set(filter(document.is_deprecated, entries))
-    shown = {
-        name: _shown(document, name, SKOS.prefLabel, SKOS.prefLabel, RDFS.label)
-        for name in entries
-        if name not in retired
-    }
-    unserved = retired | _named_as_backbone(document)
+    shown = {name: _shown(document, name, SKOS.prefLabel, RDFS.label) for name in entries_in_use(document)}
+    unserved = set(entries_of(document)).difference(shown) | _named_as_backbone(document)
     for axiom in _with_others_aside(document, vocabulary, shown):
         if axiom.subject not in unserved and not (axiom.object == OWL.NamedIndividual and axiom.subject in shown):
             yield axiom
@@ -78,9 +72,9 @@ def _named_as_backbone(document: Document) -> set[Iri]:
     return {name for name in document.of_type(OWL.Class) if name.startswith(PREFIXES["backbone"])}
 
 
-def _shown(document: Document, name: Iri, labelling: Iri, *sources: Iri) -> set[Axiom]:
+def _shown(document: Document, name: Iri, labelling: Iri, stand_in: Iri) -> set[Axiom]:
     """The label, the definition, and the examples in the definition's language."""
-    labels = [text for source in sources for text in document.texts(name, source)][:1]
+    labels = [text for source in (labelling, stand_in) for text in document.texts(name, source)][:1]
     definitions = document.texts(name, SKOS.definition)[:1]
     language = language_of(definitions[0])[:2] if definitions else "en"
     examples = (own for own in document.values(name, SKOS.example) if isinstance(own, Literal) and own.value.strip())

@@ -18,7 +18,7 @@ from .documents import PARTS, Documents, Part
 from .glossary_checks import glossary_problems
 from .installing import install
 from .logic_checks import Logic, term_problems
-from .structure import Tree, entries_of, present_names
+from .structure import Tree, entries_in_use, present_names
 from .wording import named, some_of
 
 SHOWN_PROBLEMS = 12
@@ -40,9 +40,7 @@ def _label(documents: tuple[Document, ...], name: str) -> str:
 
 
 def _scored(part: Part, document: Document) -> set[Iri]:
-    if part == "backbone":
-        return set(Tree(document).levels)
-    return {name for name in entries_of(document) if not document.is_deprecated(name)}
+    return set(Tree(document).levels if part == "backbone" else entries_in_use(document))
 
 
 def _with_renamings(part: Part, old: Document, new: Document) -> Document:

@@ -97,3 +97,7 @@ def entries_of(document: Document) -> list[Iri]:
             and not {SKOS.definition, SKOS.prefLabel, RDFS.label}.isdisjoint(said)
         )
     ]
+
+
+def entries_in_use(document: Document) -> list[Iri]:
+    return [name for name in entries_of(document) if not document.is_deprecated(name)]
