@@ -1,6 +1,6 @@
 """A change to the backbone or the glossary: how it differs from what is in use, its checks, and its writing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -144,21 +144,24 @@ class Revision:
                 known = {*domains, *present_names(backbone, domains)}
                 yield from glossary_problems(new, self.old[part], known)
 
+    def _logic(self, parts: Iterable[Part]) -> Logic:
+        vocabulary = self._documents.vocabulary
+        return Logic(Document(vocabulary.axioms.union(*(self._after(part).axioms for part in parts))), vocabulary)
+
     def _logical_problems(self, progress: Progress) -> list[str]:
         """HermiT runs where a logical axiom was added, and there is one that could contradict another."""
-        vocabulary = self._documents.vocabulary
         parts: list[Part] = [
             part for part in PARTS if part in self.new or self._documents.is_edited(part) or part == "backbone"
         ]
         added = {axiom for part, new in self.new.items() for axiom in new.axioms - self.old[part].axioms}
-        logic = Logic(Document(vocabulary.axioms.union(*(self._after(part).axioms for part in parts))), vocabulary)
+        logic = self._logic(parts)
         if not logic.own or logic.axioms.isdisjoint(added):
             return []
         if not (java := find_java()):
             self.notes.append(NO_JAVA)
             return []
         if "glossary" not in parts:
-            logic = Logic(Document(vocabulary.axioms.union(*(self._after(part).axioms for part in PARTS))), vocabulary)
+            logic = self._logic(PARTS)
         progress("Checking consistency with HermiT", 0, 1)
         try:
             return logic.problems(added, java)
