@@ -15,8 +15,8 @@ from .decided import read_decisions, stored_decisions
 from .recording import record_decisions, record_review
 
 
-def latest_review(reader: Reader, purpose: str = PURPOSE) -> Review | None:
-    run = next((run for run in read_runs(reader.view) if run.current and run.purpose == purpose), None)
+def latest_review(reader: Reader) -> Review | None:
+    run = next((run for run in read_runs(reader.view) if run.current and run.purpose == PURPOSE), None)
     return run and Review(run, reader.once(stored_decisions))
 
 

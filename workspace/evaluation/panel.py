@@ -16,7 +16,7 @@ class Panel:
 
     def __init__(self, reader: Reader, members: Sequence[int] | Indices) -> None:
         everyone, roll = roster(reader), whole_roll(reader)
-        self.reader, self.students = reader, [everyone[member] for member in members]
+        self.students = [everyone[member] for member in members]
         records, counted = (studies.of_students(np.asarray(members)) for studies in (roll.records, roll.counted))
         taken = np.unique(records.course)
         self.courses = [roll.courses[number] for number in taken.tolist()]
