@@ -54,6 +54,7 @@ def run_induction(
     reader, journal = workspace.reader(), Journal(workspace.folder / "journal" / PURPOSE)
     ensemble = Ensemble(models, journal, workspace.progress)
     runs, digest = read_runs(reader.view), seeds.digest(ensemble.names)
+    # Read again, as inducing changes the run, and `runs` must stay as the store has them.
     earlier = [run for run in read_runs(reader.view) if run.digest == digest and not afresh]
     run = earlier[-1] if earlier else Run(len(runs) + 1, PURPOSE, digest)
     decisions = read_decisions(reader.view)
@@ -69,8 +70,7 @@ def run_induction(
             )
         for other in displaced:
             other.current = False
-        for changed in (*displaced, run):
-            record_review(draft, Review(changed, now))
+        record_review(draft, *(Review(changed, now) for changed in (*displaced, run)))
         add_lines(draft, "exchanges", (line for exchange in ensemble.exchanges for line in exchange.triples()))
         return Changes()
 
