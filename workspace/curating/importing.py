@@ -28,8 +28,8 @@ def renamed(reader: Reader, decisions: Sequence[Decision]) -> list[Decision]:
 def import_notes(reader: Reader, taken: Sequence[Decision], rows: int) -> list[str]:
     fresh = {decision.iri for decision in taken}
     odd = [entry for entry in reader.once(entries) if entry.decision.iri in fresh and entry.status != IN_FORCE]
-    first = {entry.status: entry for entry in odd}
+    example = {entry.status: entry for entry in odd}
     return [f"Decisions: {len(taken):,} new, {rows - len(taken):,} already here."] + [
-        f"Of the new, {count:,} {status} (such as {first[status].name}: {first[status].decision.new})."
+        f"Of the new, {count:,} {status} (such as {example[status].name}: {example[status].decision.new})."
         for status, count in Counter(entry.status for entry in odd).items()
     ]
