@@ -25,6 +25,11 @@ def not_found(kind: str, name: str, known: Iterable[str], source: str) -> NotFou
     return NotFoundError(f'There is no {kind} "{name}".' + (f" Did you mean {suggestions}?" if near else ""))
 
 
+def at_several_institutions(kind: str, name: str, full_names: Iterable[str]) -> NotFoundError:
+    choices = " or ".join(f'"{full_name}"' for full_name in full_names)
+    return NotFoundError(f'Several institutions have a {kind} "{name}". Say which: {choices}.')
+
+
 def find_target(reader: Reader, name: str, language: str = "en") -> Target:
     """A job type by its code or label, one posting by its id, or else an occupation."""
     name = clean(name)
@@ -62,8 +67,8 @@ def find_student(reader: Reader, name: str) -> Standing:
     name = clean(name)
     found = list(stored_transcripts(reader.view, possible_students(reader, name)).values())
     if len(found) > 1:
-        choices = " or ".join(f'"{reader.institutions[each.institution]}/{each.identifier}"' for each in found)
-        raise NotFoundError(f'Several institutions have a student "{name}". Say which: {choices}.')
+        choices = (f"{reader.institutions[each.institution]}/{each.identifier}" for each in found)
+        raise at_several_institutions("student", name, choices)
     if not found:
         raise not_found(
             "student", name, (row.identifier for row in reader.view.select("internal/students")), "transcripts"

@@ -9,7 +9,7 @@ from ...loaders.sheets import clean
 from ...loaders.taxonomies.schemes import scheme_of
 from ...store.terms import Iri
 from ..course import Course
-from ..lookup import find_target, not_found
+from ..lookup import at_several_institutions, find_target, not_found
 from ..reader import SUBJECT_MATTER, Reader
 
 
@@ -22,8 +22,8 @@ def find_course(reader: Reader, name: str) -> Course:
         wanted.add(course_iri(label, name[len(label) + 1 :] if own_prefix else name))
     found = list(reader.courses(sorted(wanted)).values())
     if len(found) > 1:
-        choices = " or ".join(f'"{reader.institutions[each.institution]}/{each.code}"' for each in found)
-        raise NotFoundError(f'Several institutions have a course "{name}". Say which: {choices}.')
+        choices = (f"{reader.institutions[each.institution]}/{each.code}" for each in found)
+        raise at_several_institutions("course", name, choices)
     if not found:
         raise not_found("course", name, (course.code for course in reader.all_courses().values()), "courses")
     return found[0]

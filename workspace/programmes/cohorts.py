@@ -11,7 +11,7 @@ from ...loaders.academic_terms import term_key, term_order
 from ...loaders.sheets import clean
 from ...scoring.paths import Indices
 from ...store.terms import Iri
-from ..lookup import not_found
+from ..lookup import at_several_institutions, not_found
 from ..reader import Reader
 from ..roster import roster
 
@@ -85,8 +85,7 @@ class Cohorts:
         found = [cohort for cohort, names in spellings.items() if name.casefold() in map(str.casefold, names)]
         found = [cohort for cohort in found if cohort.programme] or found
         if len({cohort.institution for cohort in found}) > 1:
-            choices = " or ".join(f'"{self.name(cohort)}"' for cohort in found)
-            raise NotFoundError(f'Several institutions have a programme "{name}". Say which: {choices}.')
+            raise at_several_institutions("programme", name, map(self.name, found))
         if not found:
             raise not_found("programme", name, (names[0] for names in spellings.values()), "transcripts")
         return next((cohort for cohort in found if name in spellings[cohort]), found[0])
