@@ -46,7 +46,7 @@ def target_key(iri: str) -> str:
     return key_of(iri.rpartition("/")[2])
 
 
-def with_query(path: str, **arguments: Any) -> str:
+def with_query(path: str, /, **arguments: Any) -> str:
     query = urlencode({name: value for name, value in arguments.items() if value}, doseq=True)
     return f"{path}?{query}" if query else path
 

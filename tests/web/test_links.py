@@ -53,6 +53,10 @@ def test_every_link_answers(visitor, job, url, answered):
     assert len(ids) == len(set(ids))
 
 
+def test_a_page_passes_over_an_argument_called_path(visitor, job):
+    assert text(visitor.page(f"{job}?path=x").h1) == text(visitor.page(job).h1)
+
+
 @pytest.mark.parametrize(
     ("url", "heading", "column", "query_column"),
     [
