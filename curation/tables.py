@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from ..loaders.columns import header_key
+from ..loaders.columns import column_of, header_key
 from ..loaders.report import FileReport
 from ..loaders.sheets import SourceFile
 
@@ -24,15 +24,12 @@ class Table(NamedTuple):
 def read_small_table(path: Path, kind: str, headers: Mapping[str, Sequence[str]], required: Sequence[str]) -> Table:
     """`headers` has each field's other names. A row holds the fields that the file has."""
     source = SourceFile(path)
-    for sheet in (sheet for readings in source.readings() for sheet in readings):
+    for sheet in source.sheets():
         preamble: list[str] = []
         for number, cells in sheet.rows(strict=False):
             keys = [] if cells[:1] and cells[0].startswith("#") else list(map(header_key, cells))
-            layout = {
-                field: keys.index(found)
-                for field, others in headers.items()
-                if (found := next((key for key in map(header_key, (field, *others)) if key in keys), None))
-            }
+            columns = {field: column_of(keys, (field, *others)) for field, others in headers.items()}
+            layout = {field: at for field, at in columns.items() if at is not None}
             if layout.keys() >= set(required):
                 body = [row for row in sheet.rows() if row[0] > number and any(row[1]) and row[1] != cells]
                 report = FileReport(

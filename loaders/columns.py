@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -74,6 +74,11 @@ class Schema:
 @lru_cache(maxsize=2048)
 def header_key(header: str) -> str:
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", header).casefold().replace("#", "number"))
+
+
+def column_of(keys: Sequence[str], names: Iterable[str]) -> int | None:
+    """Where the first of these names stands, of those that are among a row's header keys."""
+    return next((keys.index(key) for key in map(header_key, names) if key in keys), None)
 
 
 def in_words(header: str) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from .columns import header_key
+from .columns import column_of, header_key
 from .report import CellError
 from .sheets import SourceFile
 
@@ -159,8 +159,8 @@ def _layout(rows: list[list[str]]) -> tuple[int, int, int]:
     """The first row of grades, and the columns of the grade and of its meaning."""
     for index, cells in enumerate(rows):
         keys = list(map(header_key, cells))
-        found = [next((keys.index(key) for key in usual if key in keys), None) for usual in OWN_HEADERS]
-        if found[0] is not None and found[1] is not None:
-            return index + 1, found[0], found[1]
+        grade_at, meaning_at = (column_of(keys, usual) for usual in OWN_HEADERS)
+        if grade_at is not None and meaning_at is not None:
+            return index + 1, grade_at, meaning_at
     is_row = (len(cells) > 1 and (number(cells[1]) is not None or _meaning("", cells[1])) for cells in rows)
     return next((index for index, found in enumerate(is_row) if found), len(rows)), 0, 1

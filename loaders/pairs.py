@@ -5,7 +5,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..errors import InputError
-from .columns import header_key
+from .columns import column_of, header_key
 from .sheets import Sheet, SourceFile
 from .table import HEADER_SEARCH_ROWS
 
@@ -18,16 +18,25 @@ class Pair(NamedTuple):
     label: str
 
 
-def read_pairs(source: SourceFile, texts: Sequence[str], labels: Sequence[str]) -> Iterator[Pair] | None:
-    """From the first sheet that has one of the headers of each kind, the likeliest first; None if none has."""
-    for sheet in (sheet for readings in source.readings() for sheet in readings):
+def pair_headers(
+    source: SourceFile, texts: Sequence[str], labels: Sequence[str]
+) -> Iterator[tuple[Sheet, int, list[str], int, int]]:
+    """Each row that has a header of both kinds: its sheet, number, cells and those two columns."""
+    for sheet in source.sheets():
         for number, cells in islice(sheet.rows(strict=False), HEADER_SEARCH_ROWS):
-            keys = [header_key(cell) for cell in cells]
-            text, label = ([keys.index(key) for key in map(header_key, own) if key in keys] for own in (texts, labels))
-            if text and label:
-                for column in (column for column in (text[0], label[0]) if keys.count(keys[column]) > 1):
-                    raise InputError(f'{sheet.name}: two columns are called "{cells[column]}".\nRename or delete one.')
-                return _pairs(sheet, number, cells, text[0], label[0])
+            keys = list(map(header_key, cells))
+            text, label = column_of(keys, texts), column_of(keys, labels)
+            if text is not None and label is not None:
+                yield sheet, number, cells, text, label
+
+
+def read_pairs(source: SourceFile, texts: Sequence[str], labels: Sequence[str]) -> Iterator[Pair] | None:
+    """Those under the first row that has a header of both kinds; None if no row has."""
+    for sheet, number, cells, text, label in pair_headers(source, texts, labels):
+        keys = list(map(header_key, cells))
+        for column in (column for column in (text, label) if keys.count(keys[column]) > 1):
+            raise InputError(f'{sheet.name}: two columns are called "{cells[column]}".\nRename or delete one.')
+        return _pairs(sheet, number, cells, text, label)
     return None
 
 

@@ -162,6 +162,10 @@ class SourceFile:
             return [[JsonRecords(self.name, json_records.numbered_records(self.name, text))]]
         return [[DelimitedText(self.name, text, delimiter) for delimiter in DELIMITERS]]
 
+    def sheets(self) -> Iterator[Sheet]:
+        """Every reading of every sheet."""
+        return chain.from_iterable(self.readings())
+
     def decoded(self, legacy_encoding: str) -> str:
         from bs4.dammit import UnicodeDammit
 

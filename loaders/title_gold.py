@@ -2,15 +2,13 @@
 
 import re
 from collections import defaultdict
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from .columns import header_key
 from .lines import read_lines
+from .pairs import pair_headers
 from .sheets import SourceFile, clean
-from .table import HEADER_SEARCH_ROWS
 
 TITLE_HEADERS = ("vacancytitle", "jobtitle", "title", "query")
 ANSWER_HEADERS = ("concepturi", "occupationuri", "uri", "code", "occupation")
@@ -31,14 +29,7 @@ class RelatedTitles(NamedTuple):
 def read_matches(path: Path) -> list[tuple[str, str]]:
     """Each title with the URI or code of its occupation."""
     source = SourceFile(path)
-    headers = (
-        (sheet, number, columns)
-        for readings in source.readings()
-        for sheet in readings
-        for number, cells in islice(sheet.rows(strict=False), HEADER_SEARCH_ROWS)
-        if len(columns := _columns(list(map(header_key, cells)))) == 2
-    )
-    for sheet, header, columns in headers:
+    for sheet, header, _, *columns in pair_headers(source, TITLE_HEADERS, ANSWER_HEADERS):
         pairs = []
         for number, cells in sheet.rows():
             if number > header and any(cells):
@@ -50,12 +41,6 @@ def read_matches(path: Path) -> list[tuple[str, str]]:
         if pairs:
             return pairs
     raise InputError(f'{source.name} has no rows under the headers "title" and "uri" (or "code").')
-
-
-def _columns(keys: list[str]) -> list[int]:
-    """Those of the title and the answer, as far as they are there."""
-    found = (next((name for name in names if name in keys), None) for names in (TITLE_HEADERS, ANSWER_HEADERS))
-    return [keys.index(name) for name in found if name]
 
 
 def read_related(folder: Path) -> RelatedTitles:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
 from ...errors import InputError
-from ..columns import header_key
+from ..columns import column_of, header_key
 from ..limits import MAX_CELL_CHARACTERS
 from ..report import CellError, FileReport, Refusal
 from ..sheets import DELIMITERS, DelimitedText, Rows, Sheet, clean
@@ -52,9 +52,8 @@ class Table:
         )
 
     def _locate(self, headers: list[str]) -> list[int]:
-        at = {header_key(header): position for position, header in reversed(list(enumerate(headers)))}
-        choices = (map(header_key, name.split("|")) for name in self._wanted)
-        return [next((at[key] for key in keys if key in at), -1) for keys in choices]
+        keys = list(map(header_key, headers))
+        return [-1 if (at := column_of(keys, name.split("|"))) is None else at for name in self._wanted]
 
     def into(self, parts: Part | Sequence[Part], read_row: Callable[..., object]) -> None:
         """Calls `read_row` with each row's wanted cells. A row that it refuses is reported, and one seen before is merged."""
@@ -106,7 +105,7 @@ def _is_quoted(text: str) -> bool:
 def _readings(member: Member, legacy_encoding: str) -> Iterator[Sheet]:
     if member.suffix == ".xlsx":
         member.open()
-        yield from (reading for sheet in member.readings() for reading in sheet)
+        yield from member.sheets()
         return
     text = member.text(legacy_encoding)
     if member.suffix == ".txt" and not _is_quoted(text):
