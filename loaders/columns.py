@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -85,9 +85,9 @@ def in_words(header: str) -> str:
     return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", header).rstrip(": ").capitalize()
 
 
-def check_named(named: Mapping[str, str]) -> None:
-    for field in named.keys() - USUAL_HEADERS.keys():
-        raise InputError(f'--column: there is no field "{field}". The fields are {", ".join(USUAL_HEADERS)}.')
+def check_named(named: Mapping[str, str], fields: Collection[str] = USUAL_HEADERS) -> None:
+    for field in named.keys() - set(fields):
+        raise InputError(f'--column: there is no field "{field}". The fields are {", ".join(fields)}.')
 
 
 def _usual(field: str, schema: Schema, present: Container[str]) -> list[str]:

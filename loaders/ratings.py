@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
-from .columns import Schema
+from .columns import Schema, check_named
 from .report import CellError, FileReport, RefusedRowsError
 from .table import ReadOptions, Row, read_table
 
@@ -36,8 +36,7 @@ def read_ratings(
     paths: Sequence[Path], candidates: Container[str], rater: str, columns: Mapping[str, str]
 ) -> tuple[list[Rating], list[FileReport]]:
     """A row that names no rater is by `rater`, or else by the only rater that its file names."""
-    for field in columns.keys() - set(SCHEMA.fields):
-        raise InputError(f'--column: there is no field "{field}". The fields are {", ".join(SCHEMA.fields)}.')
+    check_named(columns, SCHEMA.fields)
     found: dict[tuple[str, str], Rating] = {}
     reports = [_read(path, candidates, rater, ReadOptions(columns), found) for path in paths]
     if refusals := [refusal for report in reports for refusal in report.refusals]:
