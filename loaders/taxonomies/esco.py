@@ -7,7 +7,7 @@ from ...errors import InputError
 from ...store.terms import Iri, mint
 from ..report import CellError
 from .archives import Archive, Member
-from .parts import SUPPLEMENT, Part, given_iri
+from .parts import AS_SHIPPED, SUPPLEMENT, Part, given_iri
 from .tables import Table
 
 FILE = re.compile(r"([a-z]+?)(?:_([a-z]{2}(?:-[a-z]{2})?))?", re.IGNORECASE)
@@ -107,7 +107,7 @@ def _relations(member: Member, version: str, graph: str, columns: str, relations
 
     def read(subject: str, other: str, kind: str = "") -> None:
         if relations and kind.lower() not in relations:
-            raise CellError("relationType", "is not essential or optional", "Use the file as its publisher ships it.")
+            raise CellError("relationType", "is not essential or optional", AS_SHIPPED)
         part.link(given_iri(subject, first), relations.get(kind.lower(), "skos_broader"), given_iri(other, second))
 
     Table(member, "ESCO", columns).into(part, read)

@@ -13,7 +13,7 @@ from ..report import FileReport
 from ..sheets import clean
 from .archives import Archive, Member
 from .onet import onet_iri
-from .parts import Part
+from .parts import AS_SHIPPED, Part
 
 OBO, OWL, RDFS = "http://purl.obolibrary.org/obo/", PREFIXES["owl"], PREFIXES["rdfs"]
 SOC_CODE, JOB_ZONE, HAS_ABILITY, HAS_SKILL = (f"{OBO}OCCO_000000{number}" for number in ("08", "06", "09", "10"))
@@ -46,7 +46,7 @@ def read_occo(archives: Sequence[Archive]) -> Iterator[Part]:
 def _read(member: Member, part: Part, facts: Facts) -> None:
     content, blanks = member.open(), dict[BlankNode, Iri]()
     if danger := danger_in(content.decode("latin-1")):
-        raise InputError(f"{member.name} {danger}. Nothing was loaded.\nUse the file as its publisher ships it.")
+        raise InputError(f"{member.name} {danger}. Nothing was loaded.\n{AS_SHIPPED}")
 
     def value(node: object) -> str:
         if isinstance(node, BlankNode):

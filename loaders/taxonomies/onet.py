@@ -10,7 +10,7 @@ from ...store.terms import Iri, ct, mint
 from ..columns import header_key
 from ..report import CellError
 from .archives import Archive
-from .parts import Part
+from .parts import AS_SHIPPED, Part
 from .tables import Table, required
 
 CODE = "O*NET-SOC Code"
@@ -72,7 +72,7 @@ def _number(text: str, column: str, low: float, high: float) -> float:
     except ValueError:
         value = math.nan
     if not low <= value <= high:
-        raise CellError(column, f"is not a number from {low} to {high}", "Use the file as its publisher ships it.")
+        raise CellError(column, f"is not a number from {low} to {high}", AS_SHIPPED)
     return value
 
 
@@ -119,7 +119,7 @@ def _titles(relation: str, table: Table, part: Part) -> None:
 def _ratings(table: Table, part: Part) -> None:
     def read(code: str, element: str, scale: str, value: str, suppress: str, not_relevant: str) -> None:
         if scale.upper() not in RATED:
-            raise CellError("Scale ID", "is not IM or LV", "Use the file as its publisher ships it.")
+            raise CellError("Scale ID", "is not IM or LV", AS_SHIPPED)
         name, low, high = RATED[scale.upper()]
         figure, occupation, rated = _number(value, "Data Value", low, high), occupation_iri(code), _element(element)
         rating = Iri(f"{occupation}/rating/{rated.rpartition('/')[2]}")

@@ -14,6 +14,7 @@ from ..report import CellError, FileReport
 from .schemes import scheme_iri
 
 SUPPLEMENT = "/supplement"
+AS_SHIPPED = "Use the file as its publisher ships it."
 
 
 @lru_cache(maxsize=2**17)
@@ -21,7 +22,7 @@ def given_iri(text: str, column: str) -> Iri:
     try:
         return Iri(NamedNode(text).value)
     except ValueError:
-        raise CellError(column, "is not a URI", "Use the file as its publisher ships it.") from None
+        raise CellError(column, "is not a URI", AS_SHIPPED) from None
 
 
 def version_order(version: str) -> tuple[int, ...]:

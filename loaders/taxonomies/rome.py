@@ -12,7 +12,7 @@ from ...store.terms import Iri, mint
 from ..report import CellError, FileReport
 from ..sheets import clean
 from .archives import Archive, Member
-from .parts import Part
+from .parts import AS_SHIPPED, Part
 from .tables import Table, required
 
 ENCODING = "iso-8859-15"
@@ -117,7 +117,7 @@ def _texts(table: Table, part: Part) -> None:
 
     def read(code: str, block: str, position: str, text: str) -> None:
         if not position.isdecimal():
-            raise CellError("position_phrase", "is not a whole number", "Use the file as its publisher ships it.")
+            raise CellError("position_phrase", "is not a whole number", AS_SHIPPED)
         sentences[_item(code, "code_rome"), block].append((int(position), _text(text)))
 
     table.into(part, read)

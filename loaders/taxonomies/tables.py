@@ -11,7 +11,7 @@ from ..limits import MAX_CELL_CHARACTERS
 from ..report import CellError, FileReport, Refusal
 from ..sheets import DELIMITERS, DelimitedText, Rows, Sheet, clean
 from .archives import Member
-from .parts import Part
+from .parts import AS_SHIPPED, Part
 
 HEADER_WITHIN = 60
 NULL = "n/a"
@@ -47,8 +47,7 @@ class Table:
                 closest = min(closest, missing, key=len)
                 self.preamble.append(cells)
         raise InputError(
-            f'{member.name} has no column "{closest[0].partition("|")[0]}". Nothing was loaded.\n'
-            "Use the file as its publisher ships it."
+            f'{member.name} has no column "{closest[0].partition("|")[0]}". Nothing was loaded.\n{AS_SHIPPED}'
         )
 
     def _locate(self, headers: list[str]) -> list[int]:
@@ -115,5 +114,5 @@ def _readings(member: Member, legacy_encoding: str) -> Iterator[Sheet]:
 
 def required(cell: str, column: str) -> str:
     if not cell:
-        raise CellError(column, "is empty", "Use the file as its publisher ships it.")
+        raise CellError(column, "is empty", AS_SHIPPED)
     return cell
