@@ -6,7 +6,7 @@ from ..loaders.sheets import clean
 
 
 def one_line(text: str) -> str:
-    return " ".join(clean(text.encode(errors="replace").decode()).split())
+    return " ".join(clean(text).split())
 
 
 def short_hash(*texts: str) -> str:

@@ -88,4 +88,4 @@ def _text(value: object) -> str:
         months = str(value.get("monthsOfExperience", ""))
         named = _text(next(filter(None, map(value.get, NAMING_KEYS)), None))
         return f"{months} months of experience\n{named}" if months else named
-    return "" if value is None else str(value).encode(errors="replace").decode()
+    return "" if value is None else str(value)

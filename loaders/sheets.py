@@ -34,7 +34,7 @@ Rows = Iterator[tuple[int, list[str]]]
 def clean(cell: str) -> str:
     if cell.isascii() and cell.isprintable():
         return " ".join(cell.split())
-    text = unicodedata.normalize("NFC", INVISIBLE.sub("", cell))
+    text = unicodedata.normalize("NFC", INVISIBLE.sub("", cell.encode(errors="replace").decode()))
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
@@ -123,7 +123,7 @@ def blocks_of(path: Path, name: str) -> Iterator[bytes]:
 
 
 def file_name(path: Path) -> str:
-    return clean(path.name.encode(errors="replace").decode())
+    return clean(path.name)
 
 
 class SourceFile:

@@ -22,7 +22,7 @@ class Member(SourceFile):
     """One file of a release, read when it is first used. Its `stem` is without a copy's "(1)"."""
 
     def __init__(self, name: str, read: Callable[[], bytes]) -> None:
-        self.name, self._read = clean(name.encode(errors="replace").decode()), read
+        self.name, self._read = clean(name), read
         self.stem, self.suffix = COPY.sub("", PurePosixPath(self.name).stem), PurePosixPath(self.name).suffix.lower()
         self.was_read = False
 
