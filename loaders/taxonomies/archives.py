@@ -56,8 +56,8 @@ class Archive:
             {member.stem.casefold(): member for member in worst_first}.values(), key=lambda member: member.name
         )
 
-    def version(self, pattern: str) -> str:
-        found = re.search(pattern, self.place, re.IGNORECASE)
+    def version(self, pattern: str, readme: str = "") -> str:
+        found = re.search(pattern, f"{readme} {self.place}", re.IGNORECASE)
         return ".".join(found.groups()) if found else ""
 
 

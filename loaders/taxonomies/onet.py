@@ -255,7 +255,7 @@ def read_onet(archive: Archive) -> Iterator[Part]:
             f"{archive.name} has only one of Essential Skills and Transferable Skills. Nothing was loaded.\nLoad both."
         )
     readme = tables["readme"].text("windows-1252")[:200] if "readme" in tables else ""
-    version = Archive("", f"{readme} {archive.place}", []).version(VERSION)
+    version = archive.version(VERSION, readme)
     for name, (files, columns, read) in FILES.items():
         part = Part(f"onet/{name}", version, "en")
         for member in filter(None, (tables.get(header_key(file)) for file in files.split("|"))):
