@@ -45,6 +45,11 @@ def may_change() -> bool:
     return g.get("role") == "curator"
 
 
+def require_curator(action: str) -> None:
+    if not may_change():
+        abort(403, f"Only a curator may {action}.")
+
+
 def _check_host() -> None:
     try:
         name = urlsplit(f"//{request.headers.get('Host', '')}").hostname or ""
@@ -83,8 +88,7 @@ def _check_login() -> AnyResponse | None:
     else:
         demand_login()
     if request.blueprint == "uploads":
-        if not may_change():
-            abort(403, "Only a curator may upload or undo.")
+        require_curator("upload or undo")
         request.max_content_length = most = current_app.config["UPLOAD_BYTES"]
         if (request.content_length or 0) > most:
             abort(413, f"An upload may have {most / 2**20:g} MB. Gzip the file, or load it with `competrace load`.")

@@ -4,7 +4,7 @@ from contextlib import suppress
 from threading import Thread
 from typing import Any
 
-from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from ....embeddings.ads.mention import Mention
@@ -25,7 +25,7 @@ from ....workspace.yardstick import Yardstick
 from .. import clipboard, subjects
 from ..addresses import target_key
 from ..formats import answer_rdf_if_wanted, as_file, wanted_file
-from ..guards import may_change
+from ..guards import require_curator
 from ..paging import page_of_rows
 from ..site import desk, site
 
@@ -90,8 +90,7 @@ def correct(name: str) -> ResponseReturnValue:
 
 @pages.post("/ads/<name>/keep")
 def keep(name: str) -> ResponseReturnValue:
-    if not may_change():
-        abort(403, "Only a curator may keep an ad.")
+    require_curator("keep an ad")
     posting = clipboard.pasted_ad(desk().reader, name).posting
     title, job_type = (one_line(request.form.get(field, "")) for field in ("title", "job_type"))
     unchanged = job_type == min(posting.job_types, default="")

@@ -21,7 +21,7 @@ from ....workspace.tracing import DemandLine, Trace
 from .. import subjects, taxonomies
 from ..deciding import done, limits, signature
 from ..formats import as_file, wanted_file
-from ..guards import may_change
+from ..guards import may_change, require_curator
 from ..paging import page_of_rows
 from ..site import desk, site
 
@@ -34,8 +34,8 @@ pages.context_processor(limits)
 
 @pages.before_request
 def _only_curators_decide() -> None:
-    if request.method == "POST" and not may_change():
-        abort(403, "Only a curator may decide.")
+    if request.method == "POST":
+        require_curator("decide")
 
 
 @pages.app_template_global()

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from flask import Blueprint, Response, abort, current_app, render_template
+from flask import Blueprint, Response, current_app, render_template
 
 from ....workspace.ontology.api import choices
 from ....workspace.ontology.authorship import author_of
 from ....workspace.ontology.documents import Part
 from ....workspace.ontology.exporting import SYNTAXES
-from ..guards import may_change
+from ..guards import require_curator
 from ..paging import page_of_rows
 from ..site import desk, desk_if_loaded, site
 from ..watch_job import Watch
@@ -17,9 +17,8 @@ pages = Blueprint("editing", __name__, url_prefix="/data/ontology")
 
 
 @pages.before_request
-def require_curator() -> None:
-    if not may_change():
-        abort(403, "Only a curator may work on the ontology.")
+def _only_curators() -> None:
+    require_curator("work on the ontology")
 
 
 @pages.app_template_global()

@@ -24,7 +24,7 @@ from .. import subjects
 from ..curating_job import curate
 from ..deciding import done, limits, signature, way_back
 from ..formats import as_file, wanted_file
-from ..guards import may_change
+from ..guards import require_curator
 from ..paging import page_of_rows
 from ..site import desk, site
 from .decomposing import proposed_parts
@@ -36,8 +36,8 @@ pages.context_processor(limits)
 
 @pages.before_request
 def _only_curators_decide() -> None:
-    if (request.method == "POST" or request.endpoint == "reviewing.course") and not may_change():
-        abort(403, "Only a curator may decide.")
+    if request.method == "POST" or request.endpoint == "reviewing.course":
+        require_curator("decide")
 
 
 @pages.app_template_global()
