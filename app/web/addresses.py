@@ -1,5 +1,6 @@
 """The page of each resource, and the resource of each page."""
 
+import re
 from typing import Any
 from urllib.parse import urlencode
 
@@ -54,6 +55,11 @@ def with_query(path: str, /, **arguments: Any) -> str:
 def here(**changes: Any) -> str:
     """This page with some arguments changed; None removes one."""
     return with_query(request.path, **{**request.args.to_dict(flat=False), **changes})
+
+
+def own_page(wanted: str, otherwise: str) -> str:
+    """For a redirect, which must not lead to another site. `otherwise` is an endpoint."""
+    return wanted if re.fullmatch(r"/(?![/\\])[!-~]*", wanted) else url_for(otherwise)
 
 
 def answer_links(query: str, **parameters: Any) -> dict[str, str]:

@@ -1,12 +1,12 @@
 """What the forms that record a decision share."""
 
-import re
 from typing import Any
 
-from flask import flash, g, redirect, request, session, url_for
+from flask import flash, g, redirect, request, session
 from flask.typing import ResponseReturnValue
 
 from ...curation.decisions import LONGEST_NAME, LONGEST_TEXT
+from .addresses import own_page
 
 LONGEST_MESSAGE = 400
 
@@ -23,8 +23,7 @@ def signature() -> dict[str, Any]:
 
 
 def way_back() -> str:
-    wanted = request.values.get("back", "")
-    return wanted if re.fullmatch(r"/(?![/\\])[!-~]*", wanted) else url_for("reviewing.index")
+    return own_page(request.values.get("back", ""), "reviewing.index")
 
 
 def done(said: list[str]) -> ResponseReturnValue:

@@ -1,7 +1,6 @@
 """Signing in: a form and a session for people, HTTP Basic for programs."""
 
 import hmac
-import re
 import secrets
 from threading import Lock
 from typing import NoReturn
@@ -12,6 +11,7 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
 from ...workspace.accounts import Account
+from .addresses import own_page
 from .rates import Rate
 from .site import site
 
@@ -88,8 +88,7 @@ def sign_in() -> ResponseReturnValue:
     session.clear()
     session["id"] = secrets.token_urlsafe(24)
     _gate().sessions[session["id"]] = account
-    wanted = request.args.get("next", "")
-    return redirect(wanted if re.fullmatch(r"/(?![/\\])[!-~]*", wanted) else url_for("home.index"), 303)
+    return redirect(own_page(request.args.get("next", ""), "home.index"), 303)
 
 
 @pages.post("/sign-out")
