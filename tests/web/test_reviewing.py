@@ -5,8 +5,8 @@ import proposing
 import pytest
 from commands import run
 from competrace import Workspace
-from competrace.app.web import curating_job
 from competrace.curation.models import configured
+from competrace.store.workers import call_in_worker
 from contents import fits
 from playwright.sync_api import expect
 from scripted_server import in_turn, scripted
@@ -37,11 +37,9 @@ def induced(induced_folder, tmp_path):
 @pytest.fixture
 def in_this_process(monkeypatch):
     """Spares the start of a worker, which the test in a browser does use."""
-
-    def curate(folder, use_case, *arguments, **options):
-        return getattr(Workspace(folder).curation, use_case)(*arguments, **options)
-
-    monkeypatch.setattr("competrace.app.web.pages.reviewing.curate", curate)
+    monkeypatch.setattr(
+        "competrace.app.web.pages.reviewing.call_in_worker", lambda work, *given, **options: work(*given, **options)
+    )
 
 
 def send(visitor, form, **changes):
@@ -74,7 +72,7 @@ def test_a_curator_rejects_a_support_on_the_trace(page, college):
 
 def test_a_workers_refusal_reaches_the_page(college):
     with pytest.raises(Exception, match='There is no course "XX 1"'):
-        curating_job.curate(college.folder, "place", "XX 1", "Design", **SIGNED)
+        call_in_worker(Workspace(college.folder).curation.place, "XX 1", "Design", **SIGNED)
 
 
 def test_the_queue_is_worked_off_and_applied(induced, in_this_process):

@@ -12,16 +12,17 @@ from ....curation.course_findings import SUPPORTS, support_of
 from ....curation.induction import TASKS
 from ....errors import NotFoundError
 from ....store.terms import Iri
+from ....store.workers import call_in_worker
 from ....workspace.api import Workspace
 from ....workspace.course import Course
 from ....workspace.curating import course_queue, review_tables
+from ....workspace.curating.api import Curation
 from ....workspace.curating.deciding import ruling_on
 from ....workspace.curating.naming import is_stored, label_of
 from ....workspace.curating.reviewing import latest_review
 from ....workspace.curating.statements import is_current, stored_statements
 from ....workspace.decomposing.reviewing import stored_reviews
 from .. import subjects
-from ..curating_job import curate
 from ..deciding import done, limits, signature, way_back
 from ..formats import as_file, wanted_file
 from ..guards import require_curator
@@ -154,21 +155,21 @@ def course() -> str:
 
 @pages.post("/course")
 def decide_course() -> ResponseReturnValue:
-    form, folder = request.form, site().workspace.folder
+    form, curation = request.form, _curation()
     withdraws, signed = "withdraw" in form, signature() | {"settle": "settle" in form}
     if "skill" in form:
         if not withdraws and form.get("support") not in SUPPORTS:
             abort(400, "Say whether the course teaches the skill.")
         support = None if withdraws else form["support"]
-        return done(curate(folder, "support", form["course"], form["skill"], support, **signed))
-    return done(curate(folder, "place", form["course"], None if withdraws else form["domain"], **signed))
+        return done(call_in_worker(curation.support, form["course"], form["skill"], support, **signed))
+    return done(call_in_worker(curation.place, form["course"], None if withdraws else form["domain"], **signed))
 
 
 @pages.post("/items")
 def decide_item() -> ResponseReturnValue:
     form = request.form
     wording = {name: form.get(name) for name in ("name", "definition")} if form["verdict"] == "accept" else {}
-    said = Workspace(site().workspace.folder).curation.decide(
+    said = _curation().decide(
         form["item"], form["verdict"], choice=form.get("choice"), settle="settle" in form, **wording, **signature()
     )
     return done(said)
@@ -176,13 +177,12 @@ def decide_item() -> ResponseReturnValue:
 
 @pages.post("/groups")
 def add_group() -> ResponseReturnValue:
-    curation = Workspace(site().workspace.folder).curation
-    return done(curation.add_group(request.form["name"], request.form["definition"], **signature()))
+    return done(_curation().add_group(request.form["name"], request.form["definition"], **signature()))
 
 
 @pages.post("/apply")
 def apply() -> ResponseReturnValue:
-    return done(curate(site().workspace.folder, "apply", replace="replace" in request.form))
+    return done(call_in_worker(_curation().apply, replace="replace" in request.form))
 
 
 @pages.post("/decisions")
@@ -194,4 +194,8 @@ def import_decisions() -> ResponseReturnValue:
         path = Path(folder) / (re.sub(r"[^\w.-]", "_", file.filename).strip(".")[-60:] or "upload")
         file.save(path)
         reviewer = signature()["reviewer"] or None
-        return done(curate(site().workspace.folder, "import_decisions", str(path), reviewer=reviewer))
+        return done(call_in_worker(_curation().import_decisions, path, reviewer=reviewer))
+
+
+def _curation() -> Curation:
+    return Workspace(site().workspace.folder).curation
