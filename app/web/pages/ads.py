@@ -149,7 +149,6 @@ def _ad_page(
         yardstick=yardstick,
         ranking=page_of_rows(ranked, 10),
         programme=programme,
-        programmes=sorted(row.programme for row in desk().facts("programmes")),
         **context,
     )
 

@@ -45,6 +45,11 @@ def prospect(trace: Trace) -> Prospect:
     )
 
 
+@pages.app_template_global()
+def programme_names() -> list[str]:
+    return sorted(row.programme for row in desk().facts("programmes"))
+
+
 @pages.get("/students")
 def index() -> str:
     programme = request.args.get("programme", "")
@@ -53,7 +58,6 @@ def index() -> str:
         "students.html",
         students=page_of_rows(rows, 50),
         programme=programme,
-        programmes=sorted(row.programme for row in desk().facts("programmes")),
         several_institutions=len(desk().reader.institutions) > 1,
     )
 

@@ -51,7 +51,6 @@ def show(key: str) -> ResponseReturnValue:
         heaviest=yardstick.demands[0].weight,
         requirements=yardstick.requirements,
         ranking=page_of_rows(ranked, 15 if target.occupation else 25),
-        programmes=sorted(row.programme for row in loaded.facts("programmes")),
         programme=programme,
         stage=stage,
         by=by,
