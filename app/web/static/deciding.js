@@ -1,11 +1,12 @@
 // Opens a curator's form over the page. Without this script its link leads to the same form.
 
+import { fetchPart } from "./fetching.js";
+
 const dialog = document.body.appendChild(document.createElement("dialog"));
 dialog.setAttribute("aria-label", "Decide on a course");
 
 async function open(url) {
-  const response = await fetch(url, { headers: { Accept: "text/html" } });
-  const form = response.ok && new DOMParser().parseFromString(await response.text(), "text/html").getElementById("decide");
+  const form = await fetchPart(url, "#decide");
   if (!form) return location.assign(url);
   dialog.replaceChildren(form);
   dialog.showModal();

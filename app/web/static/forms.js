@@ -1,16 +1,13 @@
 // Conveniences for forms. All but the course picker work without them.
 
-async function fetchPart(url, id) {
-  const response = await fetch(url, { headers: { Accept: "text/html" } });
-  return response.ok ? new DOMParser().parseFromString(await response.text(), "text/html").getElementById(id) : null;
-}
+import { fetchPart } from "./fetching.js";
 
 let latest = 0;
 async function updateInPlace(form) {
   const fields = [...new FormData(form)].filter(([, value]) => value);
   const url = `${location.pathname}?${new URLSearchParams(fields)}`;
   const turn = ++latest;
-  const fresh = await fetchPart(url, form.dataset.live);
+  const fresh = await fetchPart(url, `#${form.dataset.live}`);
   if (turn !== latest) return;
   if (!fresh) return location.assign(url);
   const focused = document.activeElement.id;
@@ -75,7 +72,7 @@ if (pick) {
 
 while (document.querySelector("[data-poll]")) {
   await new Promise((resume) => setTimeout(resume, 400));
-  const fresh = await fetchPart(location.href, "working");
+  const fresh = await fetchPart(location.href, "#working");
   if (!fresh) {
     location.reload();
     break;

@@ -1,10 +1,6 @@
 // Opens a broad demand into its parts, under its row. Without this script the link leads to a page with the same table.
 
-async function partsAt(url) {
-  const response = await fetch(url, { headers: { Accept: "text/html" } });
-  const page = response.ok && new DOMParser().parseFromString(await response.text(), "text/html");
-  return page && page.querySelector(".demand-parts");
-}
+import { fetchPart } from "./fetching.js";
 
 async function toggle(link) {
   const row = link.closest("tr");
@@ -14,7 +10,7 @@ async function toggle(link) {
     return;
   }
   link.ariaBusy = "true";
-  const parts = await partsAt(link.href).finally(() => (link.ariaBusy = null));
+  const parts = await fetchPart(link.href, ".demand-parts").finally(() => (link.ariaBusy = null));
   if (!parts) return location.assign(link.href);
   const below = Object.assign(document.createElement("tr"), { className: "opened" });
   Object.assign(below.insertCell(), { colSpan: row.cells.length }).append(parts);
