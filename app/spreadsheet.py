@@ -1,8 +1,11 @@
 """CSV that a spreadsheet opens without running any of it."""
 
 import csv
+import io
 from collections.abc import Iterable
 from typing import IO
+
+from ..workspace.answer import Answer
 
 
 def _as_text(value: object) -> object:
@@ -13,3 +16,10 @@ def write_csv(output: IO[str], columns: Iterable[str], rows: Iterable[Iterable[o
     writer = csv.writer(output, lineterminator="\n")
     writer.writerow(columns)
     writer.writerows([_as_text(value) for value in row] for row in rows)
+
+
+def csv_file(answer: Answer) -> bytes:
+    """With a byte order mark, without which Excel misreads accents."""
+    text = io.StringIO()
+    write_csv(text, answer.columns, (row.values() for row in answer))
+    return text.getvalue().encode("utf-8-sig")

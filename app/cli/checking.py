@@ -1,6 +1,5 @@
 """Commands that check the rankings."""
 
-import io
 import shutil
 import textwrap
 from pathlib import Path
@@ -12,7 +11,7 @@ from ...errors import InputError
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from ...workspace.evaluation.findings import DEPTHS, FIT_SETTINGS, PARTS, Findings
-from ..spreadsheet import write_csv
+from ..spreadsheet import csv_file
 from .evaluating import evaluate
 from .loading import column_option
 from .options import Command, format_option, in_language, in_workspace, lists, top_option
@@ -89,9 +88,8 @@ def sheet(workspace: Workspace, output: Path | None, **options: Any) -> None:
         raise InputError("The sheet and the booklet are two files. Give each a name of its own.")
     if output.suffix.lower() in (".xlsx", ".xls", ".ods", *HTML_SUFFIXES):
         raise InputError(f"The sheet is CSV, so give it a name such as {output.with_suffix('.csv').name}.")
-    drawn, text = workspace.evaluation.sheet(**options), io.StringIO()
-    write_csv(text, drawn.columns, (row.values() for row in drawn))
-    write_whole(output, text.getvalue().encode("utf-8-sig"))  # without the mark, Excel misreads accents
+    drawn = workspace.evaluation.sheet(**options)
+    write_whole(output, csv_file(drawn))
     click.echo("\n".join(drawn.notes), err=True)
 
 

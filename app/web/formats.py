@@ -1,6 +1,5 @@
 """A page's other forms: CSV and JSON for its table, Turtle and JSON-LD for its resource."""
 
-import io
 import json
 import re
 
@@ -9,7 +8,7 @@ from pyoxigraph import RdfFormat, parse, serialize
 
 from ...store.terms import PREFIXES, Iri
 from ...workspace.answer import Answer
-from ..spreadsheet import write_csv
+from ..spreadsheet import csv_file
 from .site import desk
 
 RDF = {"text/turtle": RdfFormat.TURTLE, "application/ld+json": RdfFormat.JSON_LD}
@@ -19,11 +18,9 @@ RDF_BY_NAME = {"turtle": "text/turtle", "jsonld": "application/ld+json"}
 def as_file(answer: Answer, layout: str, name: str) -> Response:
     if layout == "json":
         return Response(json.dumps(answer, ensure_ascii=False), mimetype="application/json")
-    text = io.StringIO()
-    write_csv(text, answer.columns, (row.values() for row in answer))
     filename = re.sub(r"[^A-Za-z0-9]+", "-", name).strip("-").lower()[:80]
     headers = {"Content-Disposition": f'attachment; filename="{filename}.csv"'}
-    return Response(f"\ufeff{text.getvalue()}", mimetype="text/csv", headers=headers)
+    return Response(csv_file(answer), mimetype="text/csv", headers=headers)
 
 
 def wanted_file() -> str | None:
