@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
-from .options import Command
+from .options import Command, together
 
 if TYPE_CHECKING:
     from ...curation.models import Model
 
-OPTIONS = (
+model_options = together(
     click.option("--model", "model_names", multiple=True, metavar="NAME", help="A model to ask. Repeat it for each."),
     click.option(
         "--server",
@@ -52,7 +52,4 @@ def asks_models(command: Command) -> Command:
         asked = Asked(model_names, lambda: configured(model_names, server, model_file, **limits), is_configured)
         return command(*given, asked=asked, **rest)
 
-    decorated: Command = run
-    for option in reversed(OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return model_options(run)

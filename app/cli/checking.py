@@ -14,14 +14,14 @@ from ...workspace.evaluation.findings import DEPTHS, FIT_SETTINGS, PARTS, Findin
 from ..spreadsheet import csv_file
 from .evaluating import evaluate
 from .loading import column_option
-from .options import Command, format_option, in_language, in_workspace, lists, top_option
+from .options import format_option, in_language, in_workspace, lists, together, top_option
 from .output import show, table
 from .programmes import stage_option
 
 SHOWN_SETTINGS = 5
 SEED = click.option("--seed", type=int, default=0, help="Of every random draw. Default: 0.")
 PROGRAMMES = click.option("--programme", "programmes", multiple=True, metavar="NAME...", help="Default: all.")
-RUN_OPTIONS = (
+makes_a_run = together(
     click.option("--report", metavar="FILE", help="Also write one HTML file, with plots and a reading of each."),
     click.option("--resamples", type=int, metavar="N", help="For the intervals; 0 gives none. Default: 1,000 or 200."),
     SEED,
@@ -47,12 +47,6 @@ class NamingProgrammes(click.Command):
                 spread.append(repeated)
             spread.append(word)
         return super().parse_args(ctx, spread if words else args)
-
-
-def makes_a_run(command: Command) -> Command:
-    for option in reversed(RUN_OPTIONS):
-        command = option(command)
-    return command
 
 
 @evaluate.command(cls=NamingProgrammes)

@@ -9,31 +9,26 @@ from ...workspace.api import Workspace
 from .asking import Asked, asks_models
 from .evaluating import evaluate
 from .matching import texts_of
-from .options import Command, format_option, in_language, in_workspace, lists, top_option
+from .options import format_option, in_language, in_workspace, lists, together, top_option
 from .output import show
-from .signing import only_one, reviewer_option, signed, tell
+from .signing import only_one, signed, signed_addition, tell
 from .skills import skills
 
 METHODS = click.Choice(["graph", "label", "choose", "zero-shot", "few-shot"])
 SCHEME = click.option(
     "--scheme", metavar="S", help="esco, rome or glossary. Default: ESCO or ROME, or the glossary if neither is loaded."
 )
-
-
-def splits(command: Command) -> Command:
-    for option in (
-        asks_models,
-        click.option("--radius", type=click.IntRange(min=1), default=2, help="The closed world's depth. Default: 2."),
-        click.option(
-            "--world",
-            type=click.Choice(["open", "closed"]),
-            default="open",
-            help="Closed keeps only the generated parts that align to the skill's descendants. Default: open.",
-        ),
-        click.option("--count", type=click.IntRange(5, 12), help="How many parts. Default: its children, or else 7."),
-    ):
-        command = option(command)
-    return command
+splits = together(
+    click.option("--count", type=click.IntRange(5, 12), help="How many parts. Default: its children, or else 7."),
+    click.option(
+        "--world",
+        type=click.Choice(["open", "closed"]),
+        default="open",
+        help="Closed keeps only the generated parts that align to the skill's descendants. Default: open.",
+    ),
+    click.option("--radius", type=click.IntRange(min=1), default=2, help="The closed world's depth. Default: 2."),
+    asks_models,
+)
 
 
 @skills.command()
@@ -97,8 +92,7 @@ def review(
 @click.argument("skill")
 @click.argument("part")
 @SCHEME
-@click.option("--reason", metavar="TEXT", required=True, help="Why.")
-@reviewer_option
+@signed_addition
 @in_workspace
 def add_part(workspace: Workspace, **options: Any) -> None:
     """Add PART to SKILL, where no method proposed it."""

@@ -11,7 +11,7 @@ from .asking import Asked, asks_models
 from .backbone import backbone
 from .options import format_option, in_workspace, lists
 from .output import TABLE_ROWS, show
-from .signing import only_one, reviewer_option, signed, tell
+from .signing import only_one, signed, signed_addition, tell
 
 WIDTH = 110
 
@@ -96,8 +96,7 @@ def _show_item(row: dict[str, Any], choices: list[dict[str, Any]]) -> None:
 @backbone.command("add-group")
 @click.argument("name")
 @click.argument("definition")
-@click.option("--reason", metavar="TEXT", required=True, help="Why.")
-@reviewer_option
+@signed_addition
 @in_workspace
 def add_group(workspace: Workspace, **options: Any) -> None:
     """Add a skill group that the models missed to the induction under review."""

@@ -14,10 +14,22 @@ from .output import show
 from .progress import ProgressBars
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 format_option = click.option(
     "--format", "layout", type=click.Choice(["table", "csv", "json"]), default="table", help="Default: table."
 )
 top_option = click.option("--top", type=click.IntRange(min=0), metavar="N", help="Show the first N rows; 0 shows all.")
+
+
+def together(*options: Decorator) -> Decorator:
+    """As if they stood above a command in this order."""
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
 
 
 def in_workspace(command: Command, default: str | None = None) -> Command:

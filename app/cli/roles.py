@@ -1,6 +1,7 @@
 """Commands that predict the role that a text calls for."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from .evaluating import evaluate
 from .matching import matches
-from .options import Command, format_option, in_workspace, top_option
+from .options import format_option, in_workspace, together, top_option
 from .output import show, table
 
 OF_A_COMPARISON = ("methods", "glove", "roles", "seeds", "trials", "epochs", "width")
@@ -28,28 +29,23 @@ def _pairs(context: click.Context, parameter: click.Parameter, given: tuple[str,
     return {name.strip().lower(): value.strip() for name, _, value in (text.partition("=") for text in given)}
 
 
-def predictor_options(command: Command) -> Command:
-    scheme = click.option(
+pairs_option = partial(click.option, multiple=True, callback=_pairs)
+predictor_options = together(
+    click.option("--model", metavar="NAME|METHOD", help="A trained model, or none. Default: the latest."),
+    click.option(
         "--scheme",
         type=click.Choice([*SCHEMES, "all"], case_sensitive=False),
         help="Rank this taxonomy's occupations, untrained. Default with no model: the first of onet, esco, occo and rome.",
-    )
-    model = click.option("--model", metavar="NAME|METHOD", help="A trained model, or none. Default: the latest.")
-    return model(scheme(command))
-
-
-def training_options(command: Command) -> Command:
-    pairs: dict[str, Any] = {"multiple": True, "callback": _pairs}
-    for option in (
-        click.option("--width", default=Budget.width, show_default=True, help="A network's most hidden units."),
-        click.option("--epochs", default=Budget.epochs, show_default=True, help="A network's most epochs."),
-        click.option("--trials", default=Budget.trials, show_default=True, help="Optuna's trials for a network."),
-        click.option("--glove", metavar="FILE", help="Word vectors for the networks, as GloVe's text file."),
-        click.option("--role", "roles", metavar="ROLE=CODE", help="Name a role's occupation.", **pairs),
-        click.option("--column", "columns", metavar="text|role=HEADER", help="Name a column.", **pairs),
-    ):
-        command = option(command)
-    return command
+    ),
+)
+training_options = together(
+    pairs_option("--column", "columns", metavar="text|role=HEADER", help="Name a column."),
+    pairs_option("--role", "roles", metavar="ROLE=CODE", help="Name a role's occupation."),
+    click.option("--glove", metavar="FILE", help="Word vectors for the networks, as GloVe's text file."),
+    click.option("--trials", default=Budget.trials, show_default=True, help="Optuna's trials for a network."),
+    click.option("--epochs", default=Budget.epochs, show_default=True, help="A network's most epochs."),
+    click.option("--width", default=Budget.width, show_default=True, help="A network's most hidden units."),
+)
 
 
 @click.group()

@@ -2,20 +2,16 @@
 
 import click
 
-from .options import Command
+from .options import together
 
 reviewer_option = click.option("--reviewer", metavar="NAME", help="Default: $COMPETRACE_REVIEWER, or your login.")
-
-
-def signed(command: Command) -> Command:
-    for option in (
-        click.option("--withdraw", is_flag=True, help="Take back your decision or, with --settle, everyone's."),
-        click.option("--settle", is_flag=True, help="End a disagreement: earlier decisions no longer stand."),
-        reviewer_option,
-        click.option("--reason", metavar="TEXT", default="", help="Why. Every decision needs one. Name no student."),
-    ):
-        command = option(command)
-    return command
+signed = together(
+    click.option("--reason", metavar="TEXT", default="", help="Why. Every decision needs one. Name no student."),
+    reviewer_option,
+    click.option("--settle", is_flag=True, help="End a disagreement: earlier decisions no longer stand."),
+    click.option("--withdraw", is_flag=True, help="Take back your decision or, with --settle, everyone's."),
+)
+signed_addition = together(click.option("--reason", metavar="TEXT", required=True, help="Why."), reviewer_option)
 
 
 def only_one(**verdicts: object) -> str | None:
