@@ -12,7 +12,7 @@ from ...errors import InputError
 from ...loaders.report import Refusal, is_report
 from ...workspace.api import Workspace
 from ..spreadsheet import write_csv
-from .options import in_workspace
+from .options import in_workspace, pairs_option
 from .output import show, table
 from .serving import port_option
 from .spreading import on_cluster
@@ -25,17 +25,12 @@ SHOWN_DETAILS = {"added": 3, "changed": 20, "removed": 20}
 UNITS = {"ontology": "axioms", "OccO": "triples", "RDF": "triples", "export": "triples"}
 DEMO_FOLDER = "competrace-demo"
 files = partial(click.option, multiple=True, metavar="FILE")
-
-
-def _columns(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    pairs = [text.partition("=") for text in given]
-    if not all(equals for _, equals, _ in pairs):
-        raise click.BadParameter("write FIELD=HEADER, as in student_id=Matric")
-    return {field.strip().lower(): header.strip() for field, _, header in pairs}
-
-
-column_option = click.option(
-    "--column", "columns", multiple=True, metavar="FIELD=HEADER[+HEADER]", callback=_columns, help="Name a column."
+column_option = pairs_option(
+    "--column",
+    "columns",
+    metavar="FIELD=HEADER[+HEADER]",
+    help="Name a column.",
+    hint="FIELD=HEADER, as in student_id=Matric",
 )
 
 

@@ -32,6 +32,17 @@ def together(*options: Decorator) -> Decorator:
     return decorate
 
 
+def pairs_option(*names: str, metavar: str, help: str, hint: str = "") -> Decorator:
+    """A repeatable NAME=VALUE, passed as a dictionary with its names in lower case."""
+
+    def read(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+        if not all("=" in text for text in given):
+            raise click.BadParameter(f"write {hint or metavar}")
+        return {name.strip().lower(): value.strip() for name, _, value in (text.partition("=") for text in given)}
+
+    return click.option(*names, multiple=True, metavar=metavar, callback=read, help=help)
+
+
 def in_workspace(command: Command, default: str | None = None) -> Command:
     """Adds --workspace, and passes the command that Workspace first."""
 

@@ -1,7 +1,6 @@
 """Commands that predict the role that a text calls for."""
 
 import json
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,22 +13,13 @@ from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from .evaluating import evaluate
 from .matching import matches
-from .options import format_option, in_workspace, together, top_option
+from .options import format_option, in_workspace, pairs_option, together, top_option
 from .output import show, table
 
 OF_A_COMPARISON = ("methods", "glove", "roles", "seeds", "trials", "epochs", "width")
 OF_ONE_MODEL = ("model", "scheme", "outside")
 MOST_ROLES_DRAWN = 12
 method_choice = click.Choice(METHODS, case_sensitive=False)
-
-
-def _pairs(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    if not all("=" in text for text in given):
-        raise click.BadParameter(f"write {parameter.metavar}")
-    return {name.strip().lower(): value.strip() for name, _, value in (text.partition("=") for text in given)}
-
-
-pairs_option = partial(click.option, multiple=True, callback=_pairs)
 predictor_options = together(
     click.option("--model", metavar="NAME|METHOD", help="A trained model, or none. Default: the latest."),
     click.option(
