@@ -6,12 +6,11 @@ from pathlib import Path
 import click
 
 from ...errors import InputError
-from ...store.limits import Limits
 from ...store.named_queries import questions
 from ...store.whole_files import replacing
 from ...workspace.answer import Answer
 from ...workspace.api import SYNTAXES, Workspace
-from .options import in_workspace, lists
+from .options import in_workspace, lists, query_limits
 from .spreading import on_cluster
 
 
@@ -137,16 +136,7 @@ def export(workspace: Workspace, output: Path, syntax: str) -> None:
 
 @click.command()
 @click.argument("sparql", required=False)
-@click.option(
-    "--seconds",
-    type=click.FloatRange(min=0, min_open=True),
-    default=Limits().seconds,
-    show_default=True,
-    help="Time limit.",
-)
-@click.option(
-    "--megabytes", type=click.IntRange(min=1), default=Limits().megabytes, show_default=True, help="Memory limit."
-)
+@query_limits("--")
 @lists(whole=True)
 def query(workspace: Workspace, sparql: str | None, seconds: float, megabytes: int) -> Answer:
     """Run SPARQL: a query, a file or a worked question's name. With none, list those."""

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
 
+from ...store.limits import Limits
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from ...workspace.folder import DEFAULT_FOLDER
@@ -41,6 +42,17 @@ def pairs_option(*names: str, metavar: str, help: str, hint: str = "") -> Decora
         return {name.strip().lower(): value.strip() for name, _, value in (text.partition("=") for text in given)}
 
     return click.option(*names, multiple=True, metavar=metavar, callback=read, help=help)
+
+
+def query_limits(start: str) -> Decorator:
+    """Adds the options whose names are `start` and then seconds or megabytes."""
+    limit = partial(click.option, show_default=True)
+    return together(
+        limit(
+            f"{start}seconds", type=click.FloatRange(min=0, min_open=True), default=Limits.seconds, help="Time limit."
+        ),
+        limit(f"{start}megabytes", type=click.IntRange(min=1), default=Limits.megabytes, help="Memory limit."),
+    )
 
 
 def in_workspace(command: Command, default: str | None = None) -> Command:

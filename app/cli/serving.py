@@ -11,7 +11,7 @@ from ...workspace.accounts import ROLES, Accounts
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from .backbone import show_effect
-from .options import in_workspace, lists
+from .options import in_workspace, lists, query_limits
 
 SHOWN_AT_A_SAVE = 5
 port_option = click.option(
@@ -25,16 +25,7 @@ port_option = click.option(
 @click.option(
     "--public-url", metavar="URL", help="Where users reach it, if by another name or through a proxy. Needs accounts."
 )
-@click.option(
-    "--query-seconds",
-    type=click.FloatRange(min=0, min_open=True),
-    default=Limits.seconds,
-    show_default=True,
-    help="Time limit.",
-)
-@click.option(
-    "--query-megabytes", type=click.IntRange(min=1), default=Limits.megabytes, show_default=True, help="Memory limit."
-)
+@query_limits("--query-")
 @click.option(
     "--watch",
     "watched",
