@@ -34,7 +34,7 @@ Rows = Iterator[tuple[int, list[str]]]
 def clean(cell: str) -> str:
     if cell.isascii() and cell.isprintable():
         return " ".join(cell.split())
-    text = unicodedata.normalize("NFC", INVISIBLE.sub("", cell))
+    text = unicodedata.normalize("NFC", INVISIBLE.sub("", cell.encode(errors="replace").decode()))
     return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
 
 
@@ -123,7 +123,7 @@ def blocks_of(path: Path, name: str) -> Iterator[bytes]:
 
 
 def file_name(path: Path) -> str:
-    return clean(path.name.encode(errors="replace").decode())
+    return clean(path.name)
 
 
 class SourceFile:
@@ -161,6 +161,10 @@ class SourceFile:
         if json_records.START.match(text) or (json_records.NAME.search(self.name) and text.strip()):
             return [[JsonRecords(self.name, json_records.numbered_records(self.name, text))]]
         return [[DelimitedText(self.name, text, delimiter) for delimiter in DELIMITERS]]
+
+    def sheets(self) -> Iterator[Sheet]:
+        """Every reading of every sheet."""
+        return chain.from_iterable(self.readings())
 
     def decoded(self, legacy_encoding: str) -> str:
         from bs4.dammit import UnicodeDammit

@@ -1,6 +1,5 @@
 """Commands that check the rankings."""
 
-import io
 import shutil
 import textwrap
 from pathlib import Path
@@ -12,17 +11,17 @@ from ...errors import InputError
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from ...workspace.evaluation.findings import DEPTHS, FIT_SETTINGS, PARTS, Findings
-from ..spreadsheet import write_csv
+from ..spreadsheet import csv_file
 from .evaluating import evaluate
 from .loading import column_option
-from .options import Command, format_option, in_language, in_workspace, lists, top_option
+from .options import format_option, in_language, in_workspace, lists, together, top_option
 from .output import show, table
 from .programmes import stage_option
 
 SHOWN_SETTINGS = 5
 SEED = click.option("--seed", type=int, default=0, help="Of every random draw. Default: 0.")
 PROGRAMMES = click.option("--programme", "programmes", multiple=True, metavar="NAME...", help="Default: all.")
-RUN_OPTIONS = (
+makes_a_run = together(
     click.option("--report", metavar="FILE", help="Also write one HTML file, with plots and a reading of each."),
     click.option("--resamples", type=int, metavar="N", help="For the intervals; 0 gives none. Default: 1,000 or 200."),
     SEED,
@@ -48,12 +47,6 @@ class NamingProgrammes(click.Command):
                 spread.append(repeated)
             spread.append(word)
         return super().parse_args(ctx, spread if words else args)
-
-
-def makes_a_run(command: Command) -> Command:
-    for option in reversed(RUN_OPTIONS):
-        command = option(command)
-    return command
 
 
 @evaluate.command(cls=NamingProgrammes)
@@ -89,9 +82,8 @@ def sheet(workspace: Workspace, output: Path | None, **options: Any) -> None:
         raise InputError("The sheet and the booklet are two files. Give each a name of its own.")
     if output.suffix.lower() in (".xlsx", ".xls", ".ods", *HTML_SUFFIXES):
         raise InputError(f"The sheet is CSV, so give it a name such as {output.with_suffix('.csv').name}.")
-    drawn, text = workspace.evaluation.sheet(**options), io.StringIO()
-    write_csv(text, drawn.columns, (row.values() for row in drawn))
-    write_whole(output, text.getvalue().encode("utf-8-sig"))  # without the mark, Excel misreads accents
+    drawn = workspace.evaluation.sheet(**options)
+    write_whole(output, csv_file(drawn))
     click.echo("\n".join(drawn.notes), err=True)
 
 

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
 
+from ...store.limits import Limits
 from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from ...workspace.folder import DEFAULT_FOLDER
@@ -14,10 +15,44 @@ from .output import show
 from .progress import ProgressBars
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 format_option = click.option(
     "--format", "layout", type=click.Choice(["table", "csv", "json"]), default="table", help="Default: table."
 )
 top_option = click.option("--top", type=click.IntRange(min=0), metavar="N", help="Show the first N rows; 0 shows all.")
+
+
+def together(*options: Decorator) -> Decorator:
+    """As if they stood above a command in this order."""
+
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def pairs_option(*names: str, metavar: str, help: str, hint: str = "") -> Decorator:
+    """A repeatable NAME=VALUE, passed as a dictionary with its names in lower case."""
+
+    def read(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+        if not all("=" in text for text in given):
+            raise click.BadParameter(f"write {hint or metavar}")
+        return {name.strip().lower(): value.strip() for name, _, value in (text.partition("=") for text in given)}
+
+    return click.option(*names, multiple=True, metavar=metavar, callback=read, help=help)
+
+
+def query_limits(start: str) -> Decorator:
+    """Adds the options whose names are `start` and then seconds or megabytes."""
+    limit = partial(click.option, show_default=True)
+    return together(
+        limit(
+            f"{start}seconds", type=click.FloatRange(min=0, min_open=True), default=Limits.seconds, help="Time limit."
+        ),
+        limit(f"{start}megabytes", type=click.IntRange(min=1), default=Limits.megabytes, help="Memory limit."),
+    )
 
 
 def in_workspace(command: Command, default: str | None = None) -> Command:

@@ -13,43 +13,29 @@ from ...workspace.answer import Answer
 from ...workspace.api import Workspace
 from .evaluating import evaluate
 from .matching import matches
-from .options import Command, format_option, in_workspace, top_option
+from .options import format_option, in_workspace, pairs_option, together, top_option
 from .output import show, table
 
 OF_A_COMPARISON = ("methods", "glove", "roles", "seeds", "trials", "epochs", "width")
 OF_ONE_MODEL = ("model", "scheme", "outside")
 MOST_ROLES_DRAWN = 12
 method_choice = click.Choice(METHODS, case_sensitive=False)
-
-
-def _pairs(context: click.Context, parameter: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    if not all("=" in text for text in given):
-        raise click.BadParameter(f"write {parameter.metavar}")
-    return {name.strip().lower(): value.strip() for name, _, value in (text.partition("=") for text in given)}
-
-
-def predictor_options(command: Command) -> Command:
-    scheme = click.option(
+predictor_options = together(
+    click.option("--model", metavar="NAME|METHOD", help="A trained model, or none. Default: the latest."),
+    click.option(
         "--scheme",
         type=click.Choice([*SCHEMES, "all"], case_sensitive=False),
         help="Rank this taxonomy's occupations, untrained. Default with no model: the first of onet, esco, occo and rome.",
-    )
-    model = click.option("--model", metavar="NAME|METHOD", help="A trained model, or none. Default: the latest.")
-    return model(scheme(command))
-
-
-def training_options(command: Command) -> Command:
-    pairs: dict[str, Any] = {"multiple": True, "callback": _pairs}
-    for option in (
-        click.option("--width", default=Budget.width, show_default=True, help="A network's most hidden units."),
-        click.option("--epochs", default=Budget.epochs, show_default=True, help="A network's most epochs."),
-        click.option("--trials", default=Budget.trials, show_default=True, help="Optuna's trials for a network."),
-        click.option("--glove", metavar="FILE", help="Word vectors for the networks, as GloVe's text file."),
-        click.option("--role", "roles", metavar="ROLE=CODE", help="Name a role's occupation.", **pairs),
-        click.option("--column", "columns", metavar="text|role=HEADER", help="Name a column.", **pairs),
-    ):
-        command = option(command)
-    return command
+    ),
+)
+training_options = together(
+    pairs_option("--column", "columns", metavar="text|role=HEADER", help="Name a column."),
+    pairs_option("--role", "roles", metavar="ROLE=CODE", help="Name a role's occupation."),
+    click.option("--glove", metavar="FILE", help="Word vectors for the networks, as GloVe's text file."),
+    click.option("--trials", default=Budget.trials, show_default=True, help="Optuna's trials for a network."),
+    click.option("--epochs", default=Budget.epochs, show_default=True, help="A network's most epochs."),
+    click.option("--width", default=Budget.width, show_default=True, help="A network's most hidden units."),
+)
 
 
 @click.group()
