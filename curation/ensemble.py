@@ -9,8 +9,8 @@ from queue import SimpleQueue
 from threading import Event, Thread
 from typing import NamedTuple
 
-from ..embeddings.vectors import Progress, silent
 from ..errors import InputError
+from ..store.progress import Progress, silent
 from ..store.terms import Iri, ct, describe, mint
 from .client import Client, ModelError, Reply
 from .clock import stamp, time_literal

@@ -1,7 +1,7 @@
 """Text to unit vectors, through a cache on disk so that no text is encoded twice."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import EncoderError
+from ..store.progress import Progress, silent
 from .onnx_encoder import REPOSITORY, WEIGHTS, OnnxEncoder
 from .spreading import spread
 from .torch_encoder import TorchEncoder
@@ -17,11 +18,6 @@ from .vector_cache import VectorCache
 DEFAULT_ENCODER = "default"
 TEXTS_PER_BATCH = 512
 Matrix = NDArray[np.float64]
-Progress = Callable[[str, int, int], None]
-
-
-def silent(task: str, done: int, total: int) -> None:
-    """Progress that nobody watches."""
 
 
 def unit(vectors: Matrix) -> Matrix:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..errors import ShapeError
 from .draft import Draft
 from .likeness import distinctions
+from .progress import Progress
 from .shapes import shapes_text
 from .terms import Iri, states_type
 from .view import View, lines_of
@@ -23,7 +24,6 @@ class Violation(NamedTuple):
 
 
 Engine = Callable[[bytes], Iterator[Violation]]
-Progress = Callable[[str, int, int], None]
 
 
 def _constrained_properties() -> Collection[str]:

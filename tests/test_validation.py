@@ -1,7 +1,7 @@
 import pytest
 from commands import csv_rows, run
-from competrace.embeddings.vectors import silent
 from competrace.errors import ShapeError
+from competrace.store.progress import silent
 from competrace.store.terms import BASE, Iri, ct, describe, mint
 from competrace.workspace.commit import commit
 from competrace.workspace.derive.pipeline import Changes

@@ -8,11 +8,12 @@ from datetime import UTC, datetime
 
 from pyoxigraph import Literal, NamedNode
 
-from ..embeddings.vectors import Progress, encoder_identity
+from ..embeddings.vectors import encoder_identity
 from ..loaders import ontology
 from ..loaders.report import FileReport
 from ..store.draft import Draft
 from ..store.generations import Generations
+from ..store.progress import Progress
 from ..store.terms import PREFIXES, ct, describe, graph_iri, mint
 from ..store.validation import require_conformance
 from .derive.pipeline import Changes, derive

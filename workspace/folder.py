@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
-from ..embeddings.vectors import Progress, silent
 from ..errors import WorkspaceError
 from ..store.generations import Generations
+from ..store.progress import Progress, silent
 from .reader import Reader
 
 DEFAULT_FOLDER = "competrace-workspace"

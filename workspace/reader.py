@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from ..embeddings.backbone import Branch
 from ..embeddings.glossary import Glossary
-from ..embeddings.vectors import Progress, Vectors, silent
+from ..embeddings.vectors import Vectors
+from ..store.progress import Progress, silent
 from ..store.terms import Iri, local_name, mint
 from ..store.view import View
 from .course import Course

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...store.progress import Progress, silent
 from ..glossary import Glossary
-from ..vectors import Progress, Vectors, silent
+from ..vectors import Vectors
 from .evidence import BOILERPLATE, Evidence, Passage, weigh
 from .index import Rows, SkillIndex
 from .reranker import RERANKED, Reranker

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
+from ...store.progress import Progress
 from ..titles.occupations import Arrays
 from ..titles.wording import Terms
-from ..vectors import Matrix, Progress
+from ..vectors import Matrix
 from .lessons import Lessons, Trained, calibrate, softmax
 from .phrasing import fit_phrasing, terms_as_arrays, terms_of, weights_in
 from .recipe import LINEAR

@@ -12,7 +12,7 @@ from optuna.storages import JournalStorage, journal  # pyright: ignore[reportMis
 from optuna.trial import TrialState  # pyright: ignore[reportMissingImports]
 
 from ...errors import InputError
-from ..vectors import Progress
+from ...store.progress import Progress
 from .cleaning import Word
 from .lessons import Lessons, Trained, calibrate, softmax
 from .neural import Neural, Vocabulary

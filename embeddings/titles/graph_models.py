@@ -8,8 +8,8 @@ import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, normalize
 from torch_geometric.nn import ComplEx, RGCNConv
 
+from ...store.progress import Progress
 from ..torch_encoder import device
-from ..vectors import Progress
 from .occupations import Floats
 from .recipe import Recipe
 

@@ -8,7 +8,7 @@ from sentence_transformers import SentenceTransformer
 from sentence_transformers.util import batch_to_device
 from torch.nn.functional import cross_entropy, mse_loss, normalize
 
-from ..vectors import Progress
+from ...store.progress import Progress
 from .occupations import Floats
 from .pairs import BANDS, Pairs, band_of
 from .recipe import Recipe

@@ -3,7 +3,6 @@
 import filecmp
 import re
 import tempfile
-from collections.abc import Callable
 from datetime import date
 from http.client import HTTPException
 from pathlib import Path
@@ -11,6 +10,7 @@ from urllib.parse import urlsplit
 from urllib.request import Request, urlopen
 
 from ...errors import InputError
+from ...store.progress import Progress
 from ..limits import MAX_MEGABYTES
 from .releases import read_release
 from .schemes import SCHEMES
@@ -23,7 +23,6 @@ SOURCES = {
 }
 TIMEOUT_SECONDS = 60
 CHUNK_BYTES = 2**18
-Progress = Callable[[str, int, int], None]
 
 
 def download_release(scheme: str, folder: Path, release: str | None, url: str | None, progress: Progress) -> Path:

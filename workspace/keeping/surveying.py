@@ -5,11 +5,11 @@ from pathlib import Path
 
 from pyoxigraph import Quad
 
-from ...embeddings.vectors import Progress
 from ...loaders.limits import MAX_CELL_CHARACTERS, MAX_MEGABYTES
 from ...loaders.rdf import RdfFile, graph_name
 from ...loaders.report import FileReport
 from ...store.generations import FORMAT
+from ...store.progress import Progress
 from ...store.terms import Iri
 from .exporting import FORMAT_VERSION, LAST
 from .graphs import ADDED, is_stewards, students_in

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property, partial
 from typing import NamedTuple
 
-from ...embeddings.vectors import Progress, silent
 from ...loaders.owl.axioms import Axiom
 from ...loaders.owl.document import Document
 from ...loaders.owl.hermit import find_java
 from ...loaders.owl.names import CT, RDFS, SKOS, OntologyError
 from ...loaders.owl.phrasing import phrase
 from ...store.draft import Draft
+from ...store.progress import Progress, silent
 from ...store.terms import Iri
 from ..derive.pipeline import Changes
 from .backbone_checks import backbone_notes, backbone_problems

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from ...embeddings.vectors import Progress
 from ...loaders.taxonomies.parts import SUPPLEMENT, Part, version_order
 from ...loaders.taxonomies.releases import read_release
 from ...loaders.taxonomies.schemes import CROSSWALK
 from ...store.draft import Draft
+from ...store.progress import Progress
 from ...store.terms import PREFIXES, Iri, subject_of
 from ...store.validation import require_whole_nodes_conform
 from ...store.view import View
