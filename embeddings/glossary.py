@@ -43,6 +43,10 @@ class Skill:
     def names(self) -> tuple[str, ...]:
         return self.label, *self.spellings
 
+    @property
+    def outside_fit(self) -> bool:
+        return self.kind in (Kind.CREDENTIAL, Kind.DISPOSITION)
+
     def named_in(self, texts: PhraseIndex) -> dict[int, str]:
         """The texts that name this skill, each with the name that it uses."""
         return {
@@ -81,7 +85,7 @@ class Glossary:
         entry = self.find(name)
         entries = [entry] if entry else self.alternatives(name)
         if entries:
-            return any(entry.kind in (Kind.CREDENTIAL, Kind.DISPOSITION) for entry in entries)
+            return any(entry.outside_fit for entry in entries)
         return bool(OTHER_REQUIREMENT.search(name))
 
     def terms_ending_in(self, word: str) -> set[str]:

@@ -1,6 +1,7 @@
 """Finds phrases in texts, whatever their case, hyphens, plurals and side of the Atlantic."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
@@ -27,6 +28,12 @@ def stem(word: str) -> str:
     for british, american in BRITISH:
         word = re.sub(british, american, word)
     return word
+
+
+def unaccented(text: str) -> str:
+    if text.isascii():
+        return text
+    return "".join(letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
 
 
 def words(text: str) -> list[str]:

@@ -13,8 +13,9 @@ from ..store.limits import Limits
 from ..store.view import View
 from . import listing
 from .answer import Answer
+from .arguments import Files, Location, paths_of
 from .explaining import explain
-from .folder import Files, Folder, Location, paths_of
+from .folder import Folder
 from .gaps import gaps
 from .lookup import find_student, find_target
 from .ranking import rank

@@ -1,22 +1,17 @@
 """A workspace's folder: its latest state to read, and commits to change it."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ..errors import WorkspaceError
 from ..store.generations import Generations
 from ..store.progress import Progress, silent
+from .arguments import Location
 from .reader import Reader
 
 DEFAULT_FOLDER = "competrace-workspace"
-Location = str | os.PathLike[str]
-Files = Location | Iterable[Location]
-
-
-def paths_of(files: Files) -> list[Path]:
-    return [Path(files)] if isinstance(files, str | os.PathLike) else [Path(file) for file in files]
 
 
 class Folder:

@@ -1,6 +1,5 @@
 """The load use case: read the files, work out what differs, and write just that."""
 
-import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as with_fields
@@ -18,6 +17,7 @@ from ..loaders.transcripts import Transcript, read_transcripts
 from ..store.draft import Draft
 from ..store.terms import ct, describe
 from ..store.view import View
+from .arguments import Location, model_name
 from .derive.pipeline import Changes
 from .keeping.forgotten import withhold
 from .merging import Revision, Tally, revise_catalogue, revise_postings
@@ -72,7 +72,7 @@ class Load:
         transcripts: Sequence[Path],
         parts: Sequence[Part],
         options: ReadOptions,
-        encoder: str | os.PathLike[str] | None = None,
+        encoder: Location | None = None,
         standard_credits: float | None = None,
         replace: bool = False,
         reader: Reader | None = None,
@@ -82,7 +82,7 @@ class Load:
             raise InputError("Name something to load: --postings, --courses, --transcripts, --ontology or a taxonomy.")
         if standard_credits is not None and not 0 < standard_credits <= MAX_CREDITS:
             raise InputError(f"--standard-credits must be above 0 and at most {MAX_CREDITS}.")
-        self._encoder = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder) if encoder else None
+        self._encoder = model_name(encoder) if encoder else None
         self._standard_credits, self._replace = standard_credits, replace
         check_named(options.columns)
         self._posted = Repeatable(reader, "postings", postings, (options, replace))

@@ -66,16 +66,15 @@ class Reader:
 
     @cached_property
     def vectors(self) -> Vectors:
-        return Vectors(self.root / "vectors", self.settings.encoder, self.progress, saves=not self._leaves_no_trace)
+        return self.vectors_by(self.settings.encoder, saves=not self._leaves_no_trace)
+
+    def vectors_by(self, encoder: str, *, saves: bool = True) -> Vectors:
+        return Vectors(self.root / "vectors", encoder, self.progress, saves=saves)
 
     @cached_property
     def public_vectors(self) -> Vectors:
         """For the text of taxonomies and catalogues, whose vectors are kept even where a visitor's are not."""
-        return (
-            Vectors(self.root / "vectors", self.settings.encoder, self.progress)
-            if self._leaves_no_trace
-            else self.vectors
-        )
+        return self.vectors_by(self.settings.encoder) if self._leaves_no_trace else self.vectors
 
     @cached_property
     def traceless(self) -> "Reader":

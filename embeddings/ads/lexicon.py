@@ -212,7 +212,7 @@ def glossary_lexicon(glossary: Glossary) -> Lexicon:
     """The glossary's names outrank the wordings, except those with a mark."""
     lexicon = Lexicon()
     senses = {
-        iri: Sense(entry.label, iri, entry.kind in (Kind.CREDENTIAL, Kind.DISPOSITION), entry.kind is Kind.TOOL)
+        iri: Sense(entry.label, iri, entry.outside_fit, entry.kind is Kind.TOOL)
         for iri, entry in glossary.entries.items()
     }
     for iri, entry in glossary.entries.items():

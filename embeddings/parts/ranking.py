@@ -8,7 +8,7 @@ import numpy as np
 
 from .evidence import Surroundings, weigh
 from .index import PartIndex, Probe
-from .wording import name_key
+from .wording import plain_name
 
 WEIGHTS = Path(__file__).with_name("weights.txt")
 # The weights were fitted on those of ESCO's parents that have this many children.
@@ -35,7 +35,7 @@ def rank_parts(index: PartIndex, probe: Probe, around: Surroundings) -> list[tup
 
 def distinct(labels: Sequence[str], vectors: np.ndarray, settled: int = 0) -> list[int]:
     """The positions of those that repeat no earlier one in other words. The first `settled` all stay."""
-    keys = [name_key(label).replace(" ", "") for label in labels]
+    keys = [plain_name(label).replace(" ", "") for label in labels]
     same = (vectors @ vectors.T >= SAME_FROM) | (np.array(keys)[:, None] == keys)
     kept: list[int] = []
     for number in range(len(labels)):

@@ -16,7 +16,7 @@ def folded(text: str) -> str:
     return " ".join(text.lower().replace("’", "'").split())
 
 
-def name_key(name: str) -> str:
+def plain_name(name: str) -> str:
     """Without case, accents and punctuation."""
     if not name.isascii():
         name = re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name.lower().replace("œ", "oe")))
@@ -25,7 +25,7 @@ def name_key(name: str) -> str:
 
 def tokens(label: str) -> frozenset[str]:
     """The same whatever the case, accents, punctuation, plurals, small words and order."""
-    words = name_key(label).split()
+    words = plain_name(label).split()
     return frozenset(map(stem, [word for word in words if word not in FUNCTION_WORDS] or words))
 
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -10,19 +9,15 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
+from ..phrases import unaccented
+
 WORD = re.compile(r"\w+[+#]*")
 SHORTEST_MENDED = 7
 USES_TO_MEND_TO = 5
 
 
-def _unaccented(text: str) -> str:
-    if text.isascii():
-        return text
-    return "".join(letter for letter in unicodedata.normalize("NFD", text) if not unicodedata.combining(letter))
-
-
 def stems(title: str) -> set[str]:
-    return {word.rstrip("s") for word in WORD.findall(_unaccented(title))}
+    return {word.rstrip("s") for word in WORD.findall(unaccented(title))}
 
 
 def letter_runs(title: str) -> set[str]:

@@ -43,7 +43,7 @@ def pasted_posting(text: str, title: str = "") -> Posting:
 def one_line(typed: str) -> str:
     if len(typed) > MAX_SKILL_CHARACTERS:
         raise InputError(f'"{typed[:40]}..." is longer than {MAX_SKILL_CHARACTERS} characters. Shorten it.')
-    return ad_title(clean(typed.encode(errors="replace").decode()).replace("\n", " "))
+    return ad_title(clean(typed).replace("\n", " "))
 
 
 def with_correction(reader: Reader, posting: Posting, name: str, choice: str) -> Posting:

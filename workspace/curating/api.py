@@ -12,8 +12,9 @@ from ...curation.sssom import read_sssom
 from ...errors import InputError
 from ...store.draft import Draft
 from ..answer import Answer
+from ..arguments import Location, several
 from ..derive.pipeline import Changes
-from ..folder import Folder, Location
+from ..folder import Folder
 from ..reader import Reader
 from . import augmenting, course_queue, deciding, importing, inducing, review_tables, reviewing
 from .applying import Application
@@ -23,10 +24,6 @@ from .signing import commit_edit, outcome, signed
 
 def _path(location: Location | None) -> Path | None:
     return Path(location) if location else None
-
-
-def _several(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 class Curation:
@@ -58,7 +55,7 @@ class Curation:
     def review(self, items: str | Sequence[str] = (), *, everything: bool = False) -> Answer:
         """The named items, or else those that await review, the weakest agreement first."""
         review = self._review()
-        named = [reviewing.find_item(review, name) for name in _several(items)]
+        named = [reviewing.find_item(review, name) for name in several(items)]
         return review_tables.queue(
             review, named or (item for item in review.queue() if everything or review.verdict(item).pending)
         )
@@ -83,7 +80,7 @@ class Curation:
         settle: bool = False,
     ) -> list[str]:
         """`verdict` is accept (a group perhaps with another name or definition), choose, reject or withdraw."""
-        signature, names = signed(reviewer, reason, settle), _several(items)
+        signature, names = signed(reviewer, reason, settle), several(items)
         reworded = name is not None or definition is not None
 
         def judge(review: Review, item: Item) -> Decision:
@@ -201,7 +198,7 @@ class Curation:
     ) -> Answer:
         """Have the models expand "courses", "skills" or "nodes". With `score`, paths read the statements too."""
         own_prompts = Prompts(_path(prompts))
-        return augmenting.augment(self._workspace, kind, _several(names), models, own_prompts, limit, score)
+        return augmenting.augment(self._workspace, kind, several(names), models, own_prompts, limit, score)
 
     def statements(self, kind: str | None = None) -> Answer:
         return augmenting.statements(self._workspace.reader(), kind)
@@ -209,7 +206,7 @@ class Curation:
     def remove_statements(
         self, kind: str | None = None, names: str | Sequence[str] = (), models: str | Sequence[str] = ()
     ) -> int:
-        return augmenting.remove(self._workspace, kind, _several(names), _several(models))
+        return augmenting.remove(self._workspace, kind, several(names), several(models))
 
     def _review(self) -> Review:
         return reviewing.current_review(self._workspace.reader())

@@ -13,9 +13,10 @@ from ...errors import InputError, WorkspaceError
 from ...store.draft import Draft
 from ...store.terms import Iri
 from ..answer import Answer
+from ..arguments import Location, several
 from ..curating.signing import commit_edit, outcome, signed
 from ..derive.pipeline import Changes
-from ..folder import Folder, Location
+from ..folder import Folder
 from ..lookup import find_student, find_target
 from ..reader import Reader
 from ..skills.linkers import scheme_with_skills
@@ -31,11 +32,6 @@ from .splitting import Split, Splitter
 from .wholes import find_whole
 
 MOST_SKILLS = 2000
-Names = str | Sequence[str]
-
-
-def _several(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 class Decomposition:
@@ -46,7 +42,7 @@ class Decomposition:
 
     def decompose(
         self,
-        skills: Names,
+        skills: Texts,
         scheme: str | None = None,
         *,
         language: str | None = None,
@@ -59,7 +55,7 @@ class Decomposition:
         prompts: Location | None = None,
     ) -> Answer:
         """The method is "graph" or, with `models`, "choose". With `queue`, the parts that are not the publisher's await review."""
-        texts, reader = _several(skills), self._workspace.reader()
+        texts, reader = several(skills), self._workspace.reader()
         if not 0 < len(texts) <= MOST_SKILLS:
             raise InputError(f"Give from 1 to {MOST_SKILLS:,} skills at a time.")
         (manner,) = _manners([method or (Method.CHOOSE if models else Method.GRAPH)], count, world, radius, prompts)
@@ -71,10 +67,10 @@ class Decomposition:
         answer.notes += notes
         return answer
 
-    def review(self, names: Names = (), *, everything: bool = False) -> Answer:
+    def review(self, names: Texts = (), *, everything: bool = False) -> Answer:
         """The named items or all those of the named skills, or else those that await review."""
         reviews = self._workspace.reader().once(stored_reviews)
-        if names := _several(names):
+        if names := several(names):
             return reviewing.table(reviews, reviewing.entries_named(reviews, names))
         entries = ((each, item) for each in reviews.values() for item in (each.items if everything else each.pending))
         return reviewing.table(reviews, entries)
@@ -82,9 +78,9 @@ class Decomposition:
     def decide(
         self,
         *,
-        accept: Names = (),
-        reject: Names = (),
-        withdraw: Names = (),
+        accept: Texts = (),
+        reject: Texts = (),
+        withdraw: Texts = (),
         reason: str,
         name: str | None = None,
         reviewer: str | None = None,
@@ -92,7 +88,7 @@ class Decomposition:
     ) -> list[str]:
         """Items by code. A skill's name stands for its parts that nobody has decided or, to withdraw, for the reviewer's own."""
         signature = signed(reviewer, reason, settle)
-        given = {"accept": _several(accept), "reject": _several(reject), "withdraw": _several(withdraw)}
+        given = {"accept": several(accept), "reject": several(reject), "withdraw": several(withdraw)}
 
         def edit(reader: Reader, draft: Draft) -> tuple[Decided, Changes]:
             verdicts = reviewing.verdicts_on(reviewing.read_reviews(draft), given, signature)

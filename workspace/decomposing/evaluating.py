@@ -15,7 +15,6 @@ from ...curation.texts import short_hash
 from ...embeddings.parts.hierarchy import Hierarchy
 from ...embeddings.parts.ranking import FITTED_SIZES
 from ...embeddings.parts.wording import folded
-from ...embeddings.vectors import Vectors
 from ...errors import InputError
 from ...scoring.decomposition import Matching, align, credit, matching
 from ...store.terms import Iri
@@ -48,7 +47,7 @@ class Trial(NamedTuple):
 class Evaluation:
     def __init__(self, source: Source, gold: Gold, language: str, encoder: str, limit: int | None) -> None:
         self._source, self._gold, self._progress = source, gold, source.reader.progress
-        self._vectors = Vectors(source.reader.root / "vectors", encoder, self._progress)
+        self._vectors = source.reader.vectors_by(encoder)
         known = source.concepts(language)
         self._labels = {iri: each.label for iri, each in known.items() if each.language == language} | gold.labels
         given = ((iri, child) for iri, own in gold.children.items() for child in own)

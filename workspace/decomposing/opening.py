@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...embeddings.parts.wording import name_key
+from ...embeddings.parts.wording import plain_name
 from ...loaders.taxonomies.schemes import scheme_of
 from ...scoring.fit import TEACHES
 from ...store.terms import Iri, mint_for
@@ -83,7 +83,7 @@ def find_demand(reader: Reader, name: str, target: Target | None) -> tuple[Deman
     entry = reader.glossary.find(name)
     demands = [demand for demand in target_demands(reader, target) if demand.is_skill]
     for demand in demands:
-        if name_key(name) == name_key(demand.label) or demand.iri in (name, entry and entry.iri):
+        if plain_name(name) == plain_name(demand.label) or demand.iri in (name, entry and entry.iri):
             return demand, target.occupation
     raise not_found(f"skill of {target.label} called", name, (demand.label for demand in demands), "postings")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from ...embeddings.parts.wording import name_key
+from ...embeddings.parts.wording import plain_name
 from ...scoring.decomposition import align
 from ...store.terms import Iri
 from .wholes import Whole, own_concept
@@ -67,7 +67,7 @@ def aligned(whole: Whole, phrases: Sequence[str], radius: int | None = None) -> 
         nearest = align(source.reader.vectors.of(phrases), source.label_vectors(language)[rows])
         for number, (phrase, found) in enumerate(zip(phrases, nearest)):
             named = source.find(phrase, language)
-            is_label = found and name_key(concepts[rows[found[0]]].label) == name_key(phrase)
+            is_label = found and plain_name(concepts[rows[found[0]]].label) == plain_name(phrase)
             if named and not is_label and row_of[named.iri] in rows:
                 parts[number] = Part(phrase, named.iri, Origin.GENERATED, 1.0)
             elif found:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...curation.splitting import MOST
 from ...embeddings.glossary import Kind, Skill
-from ...embeddings.parts.wording import name_key
+from ...embeddings.parts.wording import plain_name
 from ...loaders.taxonomies.schemes import scheme_of
 from ...store.terms import Iri
 from ..demands import Demand
@@ -60,11 +60,11 @@ def pieces_of(reader: Reader, demand: Demand, occupation: Iri | None, language: 
     room = max(MOST, len(pieces))
     pieces += [_piece(reader, part.iri, part.label, "", "glossary", None) for part in _in_the_glossary(reader, demand)]
     pieces += _in_a_taxonomy(reader, demand, occupation, language) if len(pieces) < room else []
-    seen = {demand.iri, name_key(demand.label)}
-    seen |= {key for link in decided if not link.accepted for key in (link.part, name_key(link.label))}
+    seen = {demand.iri, plain_name(demand.label)}
+    seen |= {key for link in decided if not link.accepted for key in (link.part, plain_name(link.label))}
     kept = []
     for piece in pieces:
-        if seen.isdisjoint(keys := (piece.skill.iri, name_key(piece.label))):
+        if seen.isdisjoint(keys := (piece.skill.iri, plain_name(piece.label))):
             kept.append(piece)
         seen.update(keys)
     return kept[:room]
@@ -112,13 +112,13 @@ def _in_a_taxonomy(reader: Reader, demand: Demand, occupation: Iri | None, langu
 def _decided(reader: Reader, demand: Demand) -> list[PartLink]:
     """On the demand itself, or on a skill of its name: postings and taxonomies have their own IRIs for one skill."""
     by_key = reader.once(_links_by_key)
-    return list(dict.fromkeys(link for key in (demand.iri, name_key(demand.label)) for link in by_key.get(key, ())))
+    return list(dict.fromkeys(link for key in (demand.iri, plain_name(demand.label)) for link in by_key.get(key, ())))
 
 
 def _links_by_key(reader: Reader) -> dict[str, list[PartLink]]:
     found: dict[str, list[PartLink]] = defaultdict(list)
     for link in read_links(reader.view):
         entries = filter(None, map(reader.glossary.find, link.names))
-        for key in {link.whole, *map(name_key, link.names), *(entry.iri for entry in entries)}:
+        for key in {link.whole, *map(plain_name, link.names), *(entry.iri for entry in entries)}:
             found[key].append(link)
     return found

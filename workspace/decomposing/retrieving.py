@@ -9,7 +9,7 @@ from ...embeddings.parts.evidence import Surroundings
 from ...embeddings.parts.hierarchy import Hierarchy
 from ...embeddings.parts.index import Probe, text_of
 from ...embeddings.parts.ranking import distinct, rank_parts
-from ...embeddings.parts.wording import name_key, tokens
+from ...embeddings.parts.wording import plain_name, tokens
 from ...scoring.decomposition import align
 from ...store.terms import Iri
 from ..taxonomies.reading import ENGLISH, best_language
@@ -52,7 +52,9 @@ def listed(whole: Whole, hierarchy: Hierarchy) -> list[Part]:
     known, above = whole.source.concepts(whole.language), {whole.iri, *hierarchy.ancestors(whole.iri)}
     children = sorted((known[Iri(iri)].label, Iri(iri)) for iri in hierarchy.children(whole.iri) if iri in known)
     parts = {
-        iri: Part(label, iri, Origin.HIERARCHY) for label, iri in children if name_key(label) != name_key(whole.label)
+        iri: Part(label, iri, Origin.HIERARCHY)
+        for label, iri in children
+        if plain_name(label) != plain_name(whole.label)
     }
     for topic, iri in sorted(whole.source.topics(whole.iri), key=lambda topic: topic[1] not in known):
         part = Part(known[iri].label, iri, Origin.TOPIC) if iri in known else Part(topic, Iri(), Origin.TOPIC)

@@ -11,7 +11,7 @@ from ...curation.proposals import Candidate, Item, Run, read_runs
 from ...curation.review import place
 from ...curation.voting import Ballot, Vote
 from ...embeddings.parts.hierarchy import Hierarchy
-from ...embeddings.parts.wording import name_key
+from ...embeddings.parts.wording import plain_name
 from ...errors import InputError, NotFoundError
 from ...loaders.taxonomies.schemes import scheme_of
 from ...store.draft import Draft
@@ -80,7 +80,7 @@ class Queue:
             run.admit(Candidate(WHOLE, whole.label, whole.description, (), whole.iri))
             self._reviews[whole.iri] = PartReview(run, ())
         review = self._reviews[whole.iri]
-        if name_key(whole.typed) not in map(name_key, (review.whole.name, *review.whole.examples)):
+        if plain_name(whole.typed) not in map(plain_name, (review.whole.name, *review.whole.examples)):
             review.whole = review.whole._replace(examples=(*review.whole.examples, whole.typed))
             review.run.candidates[review.whole.iri] = review.whole
         return review
@@ -114,7 +114,7 @@ def _is_item(item: Item, name: str) -> bool:
 
 def is_about(review: PartReview, name: str) -> bool:
     whole = review.whole
-    return name == whole.stands_for or name_key(name) in map(name_key, (whole.name, *whole.examples))
+    return name == whole.stands_for or plain_name(name) in map(plain_name, (whole.name, *whole.examples))
 
 
 def verdicts_on(reviews: Reviews, given: Mapping[str, Sequence[str]], signature: Signature) -> dict[Entry, str]:

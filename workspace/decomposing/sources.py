@@ -8,7 +8,7 @@ from ...embeddings.linking.index import Rows, plain
 from ...embeddings.linking.wording import root_codes
 from ...embeddings.parts.hierarchy import Hierarchy
 from ...embeddings.parts.index import FORMAT, GROUP, Bag, PartIndex, build_index
-from ...embeddings.parts.wording import name_key, tokens
+from ...embeddings.parts.wording import plain_name, tokens
 from ...embeddings.vectors import Matrix
 from ...loaders.taxonomies.schemes import SCHEMES
 from ...store.terms import Iri, ct
@@ -54,7 +54,7 @@ class Source:
     def find(self, name: str, language: str) -> Concept | None:
         """By label, by a label's words, or by another label. Of several, the likest in words, and then the broadest."""
         known, words = self.concepts(language), tokens(name)
-        names = zip(self.reader.once(_names, self, language), (name_key(name), _essence(name), name_key(name)))
+        names = zip(self.reader.once(_names, self, language), (plain_name(name), _essence(name), plain_name(name)))
         found = [known[iri] for iri in next(filter(None, (own.get(key) for own, key in names)), [])]
         return max(
             found,
@@ -65,7 +65,7 @@ class Source:
     def spelt_like(self, text: str, language: str) -> Matrix:
         """Per concept, how far its label has the text's rarer words."""
         labels = self.reader.once(_label_words, self, language)
-        return labels.cosines(labels.of_keys(root_codes(name_key(text))))
+        return labels.cosines(labels.of_keys(root_codes(plain_name(text))))
 
     @cached_property
     def index(self) -> PartIndex:
@@ -156,10 +156,10 @@ def _names(reader: Reader, source: Source, language: str) -> list[dict[str, list
     def build() -> list[dict[str, list[Iri]]]:
         preferred, worded, others = (defaultdict[str, list[Iri]](list) for _ in range(3))
         for concept in (each for each in source.concepts(language).values() if each.language == language):
-            preferred[name_key(concept.label)].append(concept.iri)
+            preferred[plain_name(concept.label)].append(concept.iri)
             worded[_essence(concept.label)].append(concept.iri)
             for name in (plain(concept.label), *concept.alt_labels) if concept.kind != GROUP else ():
-                others[name_key(name)].append(concept.iri)
+                others[plain_name(name)].append(concept.iri)
         return [preferred, worded, others]
 
     return cached_json(reader, f"{source.scheme}-skill-names-{language}", source.version, build)
@@ -172,7 +172,7 @@ def _essence(name: str) -> str:
 
 def _label_words(reader: Reader, source: Source, language: str) -> Bag:
     def build() -> Arrays:
-        roots = [root_codes(name_key(concept.label)) for concept in source.concepts(language).values()]
+        roots = [root_codes(plain_name(concept.label)) for concept in source.concepts(language).values()]
         return Bag.arrays("words", roots, Counter(root for own in roots for root in own))
 
     arrays = cached_arrays(reader, f"{source.scheme}-part-words-{language}", source.version, build)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...curation.decisions import LONGEST_NAME
 from ...curation.texts import one_line, short_hash
-from ...embeddings.parts.wording import name_key, seems_french
+from ...embeddings.parts.wording import plain_name, seems_french
 from ...errors import InputError, NotFoundError
 from ...loaders.taxonomies.schemes import scheme_of
 from ...store.terms import Iri, mint
@@ -52,7 +52,7 @@ class Whole(NamedTuple):
 
 def own_concept(name: str) -> Iri:
     """For a skill that no taxonomy has."""
-    return mint("concept", short_hash(name_key(name)))
+    return mint("concept", short_hash(plain_name(name)))
 
 
 def is_free_text(iri: str) -> bool:
@@ -71,7 +71,7 @@ def find_whole(reader: Reader, text: str, scheme: str | None = None, language: s
     """By IRI, code or label, perhaps after "esco:". With no `language`, parts are in that of the label or the text."""
     prefixed, typed = without_prefix(QUOTED.sub(r"\1", one_line(text[: 2 * LONGEST_SKILL])), [])
     scheme = next(iter(prefixed), scheme)
-    if len(typed) > LONGEST_SKILL or not name_key(typed):
+    if len(typed) > LONGEST_SKILL or not plain_name(typed):
         raise InputError(
             f'"{one_line(text[:40])}" cannot be split. Name one skill, in at most {LONGEST_SKILL} characters.\n'
             "For the skills in a longer text, use `skills link`."

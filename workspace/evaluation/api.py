@@ -6,7 +6,8 @@ from pathlib import Path
 
 from ...errors import InputError
 from ..answer import Answer
-from ..folder import Files, Folder, Location, paths_of
+from ..arguments import Files, Location, paths_of
+from ..folder import Folder
 from ..lookup import find_target
 from ..programmes.cohorts import Names
 from ..yardstick import Yardstick

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import replace as with_fields
-from pathlib import Path
 
 from pyoxigraph import Store
 
@@ -10,8 +9,9 @@ from ...embeddings.vectors import DEFAULT_ENCODER
 from ...loaders.rdf import graph_name
 from ...store.draft import Draft
 from ...store.view import View
+from ..arguments import Location, model_name
 from ..derive.pipeline import Changes
-from ..folder import Folder, Location
+from ..folder import Folder
 from ..loading import LoadReport
 from ..ontology.documents import PARTS, Documents
 from ..ontology.installing import install
@@ -43,8 +43,7 @@ class Restoration:
         except ValueError as error:
             raise survey.file.refusal("is an export whose settings are damaged", "Export again.") from error
         if encoder:
-            chosen = str(Path(encoder).resolve() if Path(encoder).is_dir() else encoder)
-            self._settings = with_fields(self._settings, encoder=chosen)
+            self._settings = with_fields(self._settings, encoder=model_name(encoder))
         elif self._settings.encoder != DEFAULT_ENCODER:
             raise survey.file.refusal(
                 f'was scored with the encoder "{self._settings.encoder[:200]}", and a file may not choose what is run',

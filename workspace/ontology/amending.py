@@ -1,13 +1,13 @@
 """Changes to the backbone that come from inside competrace, such as a reviewed proposal. They pass the same checks."""
 
 import re
-import unicodedata
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 from urllib.parse import quote
 
 from pyoxigraph import Literal
 
+from ...embeddings.phrases import unaccented
 from ...loaders.owl.axioms import Axiom, names_in
 from ...loaders.owl.document import Document, language_of
 from ...loaders.owl.names import CT, OWL, RDF, RDFS, SKOS
@@ -31,8 +31,7 @@ class Amendment(NamedTuple):
 
 
 def class_iri(label: str) -> Iri:
-    plain = "".join(letter for letter in unicodedata.normalize("NFKD", label) if not unicodedata.combining(letter))
-    words = re.findall(r"[^\W_]+", plain.replace("+", " plus ").replace("#", " sharp "))
+    words = re.findall(r"[^\W_]+", unaccented(label).replace("+", " plus ").replace("#", " sharp "))
     return Iri(PREFIXES["backbone"] + quote("".join(word[0].upper() + word[1:] for word in words) or label, safe=""))
 
 

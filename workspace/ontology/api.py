@@ -7,7 +7,8 @@ from pyoxigraph import Store
 from ...errors import InputError
 from ...store.view import View
 from ..answer import Answer
-from ..folder import Files, Folder, paths_of
+from ..arguments import Files, paths_of
+from ..folder import Folder
 from ..reader import Reader
 from ..settings import Settings
 from .documents import BUILT_IN, PARTS, Documents, Part

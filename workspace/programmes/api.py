@@ -4,12 +4,12 @@ from collections.abc import Iterable
 
 from ...errors import NotFoundError
 from ..answer import Answer
+from ..arguments import Texts, several
 from ..folder import Folder
 from ..lookup import find_target
 from ..yardstick import Yardstick
 from . import tables
 from .changes import Proposal, read_change
-from .cohorts import Names, listed
 from .planner import Planner
 
 
@@ -22,12 +22,12 @@ class Programmes:
     def __init__(self, workspace: Folder) -> None:
         self.workspace = workspace
 
-    def fit(self, targets: Names = (), *, programmes: Names = (), stage: int | None = None) -> Answer:
+    def fit(self, targets: Texts = (), *, programmes: Texts = (), stage: int | None = None) -> Answer:
         """Each programme's mean fit for each target, and its spread."""
         planner = self._planner()
         return tables.heat_map(planner, planner.cohorts.named(programmes, stage), self._yardsticks(planner, targets))
 
-    def untaught(self, targets: Names = ()) -> Answer:
+    def untaught(self, targets: Texts = ()) -> Answer:
         """For each institution, the skills that these targets demand and none of its courses teaches."""
         planner = self._planner()
         return tables.untaught(planner, planner.teaching_institutions(), self._yardsticks(planner, targets))
@@ -47,7 +47,7 @@ class Programmes:
     def compare(
         self,
         target: str,
-        programmes: Names = (),
+        programmes: Texts = (),
         *,
         intakes: bool = False,
         demands: bool = False,
@@ -56,16 +56,16 @@ class Programmes:
     ) -> Answer:
         """Programmes or their `intakes` side by side, or with `demands` demand by demand, over their first `terms`."""
         planner = self._planner()
-        cohorts = planner.cohorts.compared(listed(programmes), intakes, stage, terms)
+        cohorts = planner.cohorts.compared(several(programmes), intakes, stage, terms)
         return (tables.mastery if demands else tables.comparison)(planner, cohorts, *self._yardsticks(planner, target))
 
     def what_if(
         self,
-        targets: Names = (),
+        targets: Texts = (),
         *,
-        programmes: Names = (),
-        add: Names = (),
-        drop: Names = (),
+        programmes: Texts = (),
+        add: Texts = (),
+        drop: Texts = (),
         propose: Proposal | Iterable[Proposal] = (),
         grade: str = "B",
         stage: int | None = None,
@@ -74,16 +74,16 @@ class Programmes:
         proposals = [propose] if isinstance(propose, Proposal) else list(propose)
         planner = self._planner(leaves_no_trace=bool(proposals))
         cohorts = planner.cohorts.of_one_institution(programmes, stage)
-        change = read_change(planner.reader, cohorts[0].institution, listed(add), listed(drop), proposals, grade)
+        change = read_change(planner.reader, cohorts[0].institution, several(add), several(drop), proposals, grade)
         return tables.what_if(planner, cohorts, self._yardsticks(planner, targets), change)
 
     def _planner(self, leaves_no_trace: bool = False) -> Planner:
         reader = self.workspace.reader()
         return (reader.traceless if leaves_no_trace else reader).once(Planner, False)
 
-    def _yardsticks(self, planner: Planner, names: Names) -> list[Yardstick]:
+    def _yardsticks(self, planner: Planner, names: Texts) -> list[Yardstick]:
         reader = planner.reader
-        named = dict.fromkeys(find_target(reader, name, self.workspace.language) for name in listed(names))
+        named = dict.fromkeys(find_target(reader, name, self.workspace.language) for name in several(names))
         if not named and not reader.followed:
             raise NotFoundError("No target is followed. Name one, or load postings: competrace load --postings FILE")
         return [reader.once(Yardstick, target) for target in named or reader.followed]

@@ -1,7 +1,6 @@
 """Who is in each programme and intake. A cohort never spans institutions."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -11,16 +10,12 @@ from ...loaders.academic_terms import term_key, term_order
 from ...loaders.sheets import clean
 from ...scoring.paths import Indices
 from ...store.terms import Iri
+from ..arguments import Texts, several
 from ..lookup import at_several_institutions, not_found
 from ..reader import Reader
 from ..roster import roster
 
-Names = str | Iterable[str]
 NO_PROGRAMME, EVERYONE = "(no programme)", "All students"
-
-
-def listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(names)
 
 
 class Cohort(NamedTuple):
@@ -95,17 +90,17 @@ class Cohorts:
         staged = (cohort._replace(stage=stage) for cohort in self.programmes)
         return [cohort for cohort in staged if len(self.members(cohort))]
 
-    def named(self, names: Names, stage: int | None = None) -> list[Cohort]:
+    def named(self, names: Texts, stage: int | None = None) -> list[Cohort]:
         """Those named, or else every programme."""
         if not self.programmes:
             raise NotFoundError("There is no student yet. Load some with: competrace load --transcripts FILE")
-        found = [self.find(name)._replace(stage=stage) for name in listed(names)] or self.at_stage(stage)
+        found = [self.find(name)._replace(stage=stage) for name in several(names)] or self.at_stage(stage)
         empty = [f" of {self.name(cohort)}" for cohort in found if not len(self.members(cohort))]
         if empty or not found:
             raise InputError(f"No student{''.join(empty[:1])} is at that stage of study.")
         return list(dict.fromkeys(found))
 
-    def each_programme(self, names: Names, stage: int | None = None) -> list[Cohort]:
+    def each_programme(self, names: Texts, stage: int | None = None) -> list[Cohort]:
         """As `named`, where an institution's name stands for each of its programmes."""
         named = self.named(names, stage)
         return [each for each in self.at_stage(stage) if each in named or each._replace(programme=None) in named]
@@ -124,7 +119,7 @@ class Cohorts:
             return found
         raise InputError("An intake is the students who share a first term, and these transcripts have no terms.")
 
-    def of_one_institution(self, names: Names, stage: int | None) -> list[Cohort]:
+    def of_one_institution(self, names: Texts, stage: int | None) -> list[Cohort]:
         cohorts = self.each_programme(names, stage)
         institutions = sorted({self._institutions[cohort.institution] for cohort in cohorts})
         if len(institutions) > 1:

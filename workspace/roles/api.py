@@ -6,7 +6,8 @@ from pathlib import Path
 from ...embeddings.roles.recipe import KEPT_SHARE, LINEAR, SEEDS, Budget
 from ...errors import InputError
 from ..answer import Answer
-from ..folder import Folder, Location
+from ..arguments import Location
+from ..folder import Folder
 
 
 class Roles:

@@ -14,6 +14,7 @@ from ...loaders.role_examples import MAX_TEXT_CHARACTERS
 from ...loaders.sheets import clean
 from ...loaders.taxonomies.schemes import SCHEMES
 from ..answer import Answer
+from ..arguments import several
 from ..reader import Reader
 from ..titles.matching import rows_each
 from .models import Model, find_model, opened
@@ -43,7 +44,7 @@ class Prediction(NamedTuple):
 
 def checked(texts: str | Sequence[str]) -> list[str]:
     """Spaced as a training file's texts are."""
-    given = [texts] if isinstance(texts, str) else list(texts)
+    given = several(texts)
     if not given:
         raise InputError("No text was given.\nGive a question, a task or a sentence.")
     for number, text in enumerate(given, 1):
@@ -56,7 +57,7 @@ def checked(texts: str | Sequence[str]) -> list[str]:
 
 
 def _spaced(text: str) -> str:
-    return " ".join(clean.__wrapped__(text.encode(errors="replace").decode()).split())
+    return " ".join(clean.__wrapped__(text).split())
 
 
 def choose(reader: Reader, model: str | None, scheme: str | None) -> Model | Schemes:
@@ -107,7 +108,7 @@ def _by_taxonomy(reader: Reader, texts: Sequence[str], schemes: Schemes, top: in
 
 
 def predict(reader: Reader, texts: str | Sequence[str], model: str | None, scheme: str | None, top: int) -> Answer:
-    queries = [texts] if isinstance(texts, str) else list(texts)
+    queries = several(texts)
     spaced, by = checked(queries), choose(reader, model, scheme)
     found = predictions(reader, spaced, by, top)
     rows = (

@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 
 from ..answer import Answer
-from ..folder import Files, Folder, paths_of
+from ..arguments import Files, paths_of, several
+from ..folder import Folder
 
 
 class Skills:
@@ -26,7 +27,7 @@ class Skills:
 
         return link_texts(
             self._workspace.reader(),
-            [texts] if isinstance(texts, str) else list(texts),
+            several(texts),
             scheme,
             language,
             top,

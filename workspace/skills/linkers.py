@@ -3,7 +3,6 @@
 from ...embeddings.linking.index import FORMAT, SkillIndex, build_index
 from ...embeddings.linking.linker import Linker
 from ...embeddings.linking.reranker import Reranker
-from ...embeddings.vectors import Vectors
 from ...errors import NotFoundError
 from ...loaders.taxonomies.schemes import SCHEMES
 from ..arrays import Arrays, cached_arrays
@@ -60,4 +59,4 @@ def linker(reader: Reader, scheme: str, language: str = ENGLISH) -> Linker:
 
 @remembered
 def second_opinion(reader: Reader, model: str | None) -> Reranker | None:
-    return Reranker(Vectors(reader.root / "vectors", model)) if model else None
+    return Reranker(reader.vectors_by(model)) if model else None

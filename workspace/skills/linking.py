@@ -20,7 +20,7 @@ def cleaned(texts: Sequence[str]) -> list[str]:
             raise InputError(f"{name} has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}. Split it.")
         if not clean(text):
             raise InputError(f"{name} is empty.")
-    return [clean(text.encode(errors="replace").decode()) for text in texts]
+    return list(map(clean, texts))
 
 
 def link_texts(

@@ -1,11 +1,10 @@
 """Finds an occupation by its code, its label or another of its titles, in any loaded language."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 
-from ...embeddings.phrases import name_key
+from ...embeddings.phrases import name_key, unaccented
 from ...errors import NotFoundError
 from ...loaders.columns import header_key
 from ...loaders.taxonomies.schemes import SCHEMES, scheme_of
@@ -20,9 +19,7 @@ BRACKET = re.compile(r" \([^()]*\)$")
 
 
 def title_key(title: str) -> str:
-    if not title.isascii():
-        title = "".join(letter for letter in unicodedata.normalize("NFKD", title) if not unicodedata.combining(letter))
-    return name_key(title.casefold())
+    return name_key(unaccented(title).casefold())
 
 
 def gendered_forms(label: str) -> Iterator[str]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..answer import Answer
-from ..folder import Files, Folder, Location, paths_of
+from ..arguments import Files, Location, model_name, paths_of
+from ..folder import Folder
 
 
 class Titles:
@@ -55,7 +56,7 @@ class Titles:
         from .training import train
 
         recipe = Recipe.choose(quick=quick, seed=seed, summariser=summariser)
-        return train(self._workspace, source, base and _model_name(base), recipe)
+        return train(self._workspace, source, base and model_name(base), recipe)
 
     def evaluate(
         self, model: str | None = None, *, encoders: Sequence[str] = (), plots: Location | None = None
@@ -64,14 +65,10 @@ class Titles:
         from .bands import evaluate_bands
 
         folder = None if plots is None else Path(plots)
-        return evaluate_bands(self._workspace.reader(), model, list(map(_model_name, encoders)), folder)
+        return evaluate_bands(self._workspace.reader(), model, list(map(model_name, encoders)), folder)
 
     def explain(self, first: str, second: str, *, scheme: str | None = None, model: str | None = None) -> Answer:
         """The skills that two titles share, the most telling first."""
         from .explaining import explain
 
         return explain(self._workspace.reader(), first, second, scheme, model).answer()
-
-
-def _model_name(given: str) -> str:
-    return str(Path(given).resolve()) if Path(given).is_dir() else given

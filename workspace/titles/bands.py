@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from ...embeddings.titles.pairs import BANDS, band_of
-from ...embeddings.vectors import Vectors
 from ...errors import NotFoundError
 from ..answer import Answer
 from ..reader import Reader
@@ -51,7 +50,7 @@ def evaluate_bands(reader: Reader, name: str | None, encoders: Sequence[str] = (
     titles, predictions = _columns(folder_of(reader, model.name) / HELD_OUT_PAIRS)
     scores = predictions.pop("score")
     for encoder in encoders:
-        vectors = Vectors(reader.root / "vectors", encoder, reader.progress).of(titles, "Encoding titles")
+        vectors = reader.vectors_by(encoder).of(titles, "Encoding titles")
         predictions[encoder] = np.multiply(*np.split(vectors, 2)).sum(axis=1)
     bands = band_of(scores)
     errors = {

@@ -8,6 +8,7 @@ from ...embeddings.titles.placing import OccupationIndex, Placing
 from ...errors import InputError
 from ...store.terms import Iri
 from ..answer import Answer
+from ..arguments import several
 from ..reader import Reader
 from .indexes import choose_scheme, index_of
 from .models import UNTRAINED, title_encoder
@@ -33,7 +34,7 @@ class Placed(NamedTuple):
 
 
 def checked(titles: str | Sequence[str]) -> list[str]:
-    titles = [titles] if isinstance(titles, str) else list(titles)
+    titles = several(titles)
     if not titles:
         raise InputError('No job title was given.\nGive a title such as "data analyst".')
     for number, title in enumerate(titles, 1):

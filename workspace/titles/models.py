@@ -75,7 +75,7 @@ def title_encoder(reader: Reader, name: str | None = None) -> TitleEncoder:
 
 def _trained(reader: Reader, name: str) -> TitleEncoder:
     require_inert(folder := folder_of(reader, name) / ENCODER)
-    public = Vectors(reader.root / "vectors", str(folder), reader.progress)
+    public = reader.vectors_by(str(folder))
     if reader.vectors is reader.public_vectors:
         return TitleEncoder(public, public)
-    return TitleEncoder(Vectors(reader.root / "vectors", str(folder), reader.progress, saves=False), public)
+    return TitleEncoder(reader.vectors_by(str(folder), saves=False), public)

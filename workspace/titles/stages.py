@@ -111,7 +111,7 @@ class Stages:
             model.save(str(path), create_model_card=False, safe_serialization=True)
 
         require_inert(folder := self._stage("fine-tuning", ENCODER, write))
-        return Vectors(self._reader.root / "vectors", str(folder), self._reader.progress)
+        return self._reader.vectors_by(str(folder))
 
     @cached_property
     def _skill_vectors(self) -> Floats:
