@@ -1,19 +1,8 @@
-"""The paper's scores for one student (Eqs. 12-19). Each array has one value per transcript record."""
-
-from typing import NamedTuple
+"""The paper's scores (Eqs. 12-19). Each array has one value per transcript record."""
 
 import numpy as np
 
 from .paths import Floats, Indices
-
-
-class Competency(NamedTuple):
-    """None where the formula divides by zero or the importance factor has no value."""
-
-    tacs: float | None
-    ntacs: float | None
-    rcv: float | None
-    gcs: float | None
 
 
 def _ratio(numerator: float, denominator: float) -> float | None:
@@ -44,11 +33,6 @@ def competencies(student: Indices, students: int, points: Floats, credits: Float
     tacs, weights, volume = (np.bincount(student, terms, students) for terms in (points * weight, weight, credits))
     weights_or_nan, volume = np.where(weights > 0, weights, np.nan), np.where(volume > 0, volume, np.nan)
     return np.array([tacs, tacs / weights_or_nan, weights / volume, tacs / volume], dtype=float)
-
-
-def competency(points: Floats, credits: Floats, relevance: Floats) -> Competency:
-    scores = competencies(np.zeros(len(points), np.intp), 1, points, credits, relevance)
-    return Competency(*figures(scores[:, 0]))
 
 
 def figures(values: Floats) -> list[float | None]:

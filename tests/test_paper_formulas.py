@@ -2,9 +2,10 @@
 
 import numpy as np
 from competrace.scoring.competency import (
-    competency,
+    competencies,
     credit_weighted_mean,
     evidence_relevance,
+    figures,
     group_profile,
     relevant_volume,
 )
@@ -82,10 +83,13 @@ def test_eq_15_evidence_relevance():
     assert evidence_relevance(PCI, FACTOR) == approx(RELEVANCE)
 
 
+def competency(points, credits, relevance):
+    return figures(competencies(np.zeros(len(points), np.intp), 1, points, credits, relevance)[:, 0])
+
+
 def test_eqs_12_and_13_tacs_and_ntacs():
     # w = 1.5, 0.8, 0. TACS = 4 * 1.5 + 3 * 0.8 = 8.4. NTACS = 8.4 / 2.3.
-    scores = competency(POINTS, CREDITS, RELEVANCE)
-    assert (scores.tacs, scores.ntacs) == approx((8.4, 3.652174))
+    assert competency(POINTS, CREDITS, RELEVANCE)[:2] == approx([8.4, 3.652174])
 
 
 def test_eq_14_relevant_volume():
@@ -99,8 +103,7 @@ def test_eq_16_credit_weighted_pci():
 
 def test_eqs_17_and_18_rcv_and_gcs():
     # 2.3 / 10 credits and 8.4 / 10 credits
-    scores = competency(POINTS, CREDITS, RELEVANCE)
-    assert (scores.rcv, scores.gcs) == approx((0.23, 0.84))
+    assert competency(POINTS, CREDITS, RELEVANCE)[2:] == approx([0.23, 0.84])
 
 
 def test_eq_19_profile_has_only_the_groups_that_were_studied():
@@ -109,8 +112,8 @@ def test_eq_19_profile_has_only_the_groups_that_were_studied():
 
 
 def test_ntacs_has_no_value_without_a_relevant_course():
-    assert competency(POINTS, CREDITS, np.zeros(3)) == (0, None, 0, 0)
+    assert competency(POINTS, CREDITS, np.zeros(3)) == [0, None, 0, 0]
 
 
 def test_no_ratio_has_a_value_without_credits():
-    assert competency(np.array([]), np.array([]), np.array([])) == (0, None, None, None)
+    assert competency(np.array([]), np.array([]), np.array([])) == [0, None, None, None]

@@ -17,13 +17,13 @@ SHOWN_UNCOUNTED = 8
 
 
 def fit_sentence(standing: Standing, yardstick: Yardstick) -> str:
-    coverage, projected, _, _ = yardstick.assess(standing)
+    fit, projected = yardstick.fit_of(standing), yardstick.projected_fit(standing)
     who = standing.transcript
     programme = f" ({who.programme})" if who.programme else ""
     ahead = f" ({projected:.2f} with a B in each course in progress)" if projected is not None else ""
     text = f", {standing.text_share:.0%} of them with usable text" if standing.text_share is not None else ""
     return (
-        f"{who.identifier}{programme} has a fit of {coverage.fit:.2f} for {yardstick.target.label}{ahead}, "
+        f"{who.identifier}{programme} has a fit of {fit:.2f} for {yardstick.target.label}{ahead}, "
         f"on {standing.credits:g} credits{text}."
     )
 

@@ -5,7 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from ..embeddings.backbone import Branch
+from ..scoring.competency import group_profile
 from ..scoring.many import Measure, Scores, Studies, assess_all
+from ..store.terms import Iri
 from .course import Course
 from .reader import Reader
 from .roster import COUNTED_ROW, COURSE_KEYS, PROJECTED_ROW, ROW, all_entries, rows_of
@@ -40,6 +43,17 @@ class Roll:
         factor = np.array([factors.get(course.domain, 0.0) for course in self.courses]) if factors else None
         measure = Measure.of(yardstick.supports(self.courses), yardstick.weight, yardstick.breadth, self.pci, factor)
         return measure._replace(shifted_weight=yardstick.shifted_weight)
+
+    def profiles(self, measure: Measure, branches: Mapping[str, Branch]) -> list[tuple[int, Iri, float]]:
+        """A student's number, a skill group, and their value in it (Eq. 19)."""
+        if measure.relevance is None:
+            return []
+        own = [branches[course.domain].group.iri if course.domain else "" for course in self.courses]
+        names, group = np.unique(np.array(own, dtype=str), return_inverse=True)
+        groups, records = list(map(Iri, names.tolist())), self.records
+        cells = records.student * len(groups) + group[records.course]
+        profile = group_profile(cells, records.credits, measure.relevance[records.course])
+        return [(at // len(groups), name, value) for at, value in profile.items() if (name := groups[at % len(groups)])]
 
     def scores(self, yardstick: Yardstick) -> Scores:
         return assess_all(self.measure(yardstick), self.records, self.counted, self.projected)[0]

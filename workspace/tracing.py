@@ -8,10 +8,12 @@ import numpy as np
 
 from ..embeddings.backbone import Node
 from ..scoring import fit
+from ..store.terms import Iri
 from .course import Course
 from .curating.course_queue import Entry, entries_on
 from .demands import Demand
 from .reader import Reader
+from .roll import Roll
 from .standing import Standing, Study
 from .yardstick import Yardstick
 
@@ -53,8 +55,15 @@ class GroupLine(NamedTuple):
 class Trace:
     def __init__(self, standing: Standing, yardstick: Yardstick) -> None:
         self.standing, self.yardstick = standing, yardstick
-        self.assessment = yardstick.assess(standing)
-        self.fit = self.assessment.coverage.fit
+        self.coverage = yardstick.cover(standing.counted, standing.standard)
+        self.fit, self.projected_fit = self.coverage.fit, yardstick.projected_fit(standing)
+
+    @cached_property
+    def profile(self) -> dict[Iri, float]:
+        """Eq. 19 by skill group; empty where the importance factor has no value."""
+        roll = Roll.of([self.standing])
+        cells = roll.profiles(roll.measure(self.yardstick), self.yardstick.reader.branches)
+        return {group: value for _, group, value in cells}
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -66,7 +75,7 @@ class Trace:
             Term._make(
                 (course, demand, *figures, *grounds.get((studies[course].course.iri, demands[demand].iri), (PATH, "")))
             )
-            for course, demand, *figures in zip(*(column.tolist() for column in self.assessment.coverage[:6]))
+            for course, demand, *figures in zip(*(column.tolist() for column in self.coverage[:6]))
         ]
         return sorted(terms, key=lambda term: -term.contribution)
 
@@ -102,8 +111,7 @@ class Trace:
     def demands(self) -> list[DemandLine]:
         """All of them, the heaviest first."""
         return [
-            DemandLine(n, *pair)
-            for n, pair in enumerate(zip(self.yardstick.demands, self.assessment.coverage.mastery.tolist()))
+            DemandLine(n, *pair) for n, pair in enumerate(zip(self.yardstick.demands, self.coverage.mastery.tolist()))
         ]
 
 

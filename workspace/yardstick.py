@@ -3,14 +3,12 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from ..embeddings.glossary import Skill
 from ..errors import InputError
 from ..scoring import fit
-from ..scoring.competency import Competency, competency, evidence_relevance, group_profile
 from ..scoring.ties import SHARE_STEP
 from ..scoring.tuning import USUAL_FIT, FitTuning
 from ..store.terms import Iri
@@ -24,13 +22,6 @@ NO_IMPORTANCE = (
     "NTACS, TACS, RCV and GCS have no value: the paper's importance factor measures what a job type demands "
     "more than the others loaded, and this one has no other to exceed."
 )
-
-
-class Assessment(NamedTuple):
-    coverage: fit.Coverage
-    projected_fit: float | None
-    competency: Competency
-    profile: dict[str, float]
 
 
 def importance_factors(reader: Reader, target: Target) -> dict[str, float]:
@@ -177,21 +168,6 @@ class Yardstick:
     def fit_of(self, standing: Standing) -> float:
         return self.cover(standing.counted, standing.standard).fit
 
-    def assess(self, standing: Standing) -> Assessment:
-        coverage = self.cover(standing.counted, standing.standard)
-        projected = None if standing.projected is None else self.cover(standing.projected, standing.standard).fit
-        if not self.factors:
-            return Assessment(coverage, projected, Competency(None, None, None, None), {})
-        domains = [study.course.domain for study in standing.records]
-        relevance = evidence_relevance(
-            standing.record_pci, np.array([self.factors.get(domain, 0.0) for domain in domains])
-        )
-        scores = competency(np.array([study.points for study in standing.records]), standing.record_credits, relevance)
-        groups = [self.reader.branches[domain].group.iri if domain else "" for domain in domains]
-        names = sorted(set(groups))
-        profile = group_profile(
-            np.array([names.index(group) for group in groups], dtype=np.intp), standing.record_credits, relevance
-        )
-        return Assessment(
-            coverage, projected, scores, {names[index]: value for index, value in profile.items() if names[index]}
-        )
+    def projected_fit(self, standing: Standing) -> float | None:
+        """With a B in each course in progress, if there is one."""
+        return None if standing.projected is None else self.cover(standing.projected, standing.standard).fit

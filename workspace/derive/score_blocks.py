@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ...embeddings.backbone import Branch
-from ...scoring.competency import figures, group_profile
+from ...scoring.competency import figures
 from ...scoring.many import Measure, Scores
 from ...scoring.paths import Floats
 from ...store.blocks import Block, block
@@ -49,15 +49,12 @@ class ScoreBlocks:
     """For one batch of students."""
 
     def __init__(self, found: Sequence[Standing], roll: Roll, branches: Mapping[str, Branch]) -> None:
-        self._roll = roll
+        self._roll, self._branches = roll, branches
         self._students = [standing.transcript.student for standing in found]
         self._keys = list(map(key_for, self._students))
         counted = [study for standing in found for study in standing.counted]
         self._attempts = [key_for(study.iri) for study in counted]
         self._courses = [study.course.iri for study in counted]
-        groups = [branches[course.domain].group.iri if course.domain else "" for course in roll.courses]
-        names, self._group = np.unique(np.array(groups, dtype=str), return_inverse=True)
-        self._groups = list(map(Iri, names.tolist()))
 
     def blocks(self, target: Iri, measure: Measure, scores: Scores, contributions: Floats) -> list[Block]:
         base, key = mint("score"), key_for(target)
@@ -66,7 +63,7 @@ class ScoreBlocks:
         return [
             block(nodes, a=ct("Score"), scoreOf=self._students, scoreFor=target, **columns),
             self._contributions(nodes, key, contributions),
-            *([] if measure.relevance is None else [self._profiles(nodes, key, measure.relevance)]),
+            self._profiles(nodes, key, measure),
         ]
 
     def _contributions(self, scores: list[Iri], key: str, contributions: Floats) -> Block:
@@ -83,18 +80,13 @@ class ScoreBlocks:
             amount=contributions[rows].tolist(),
         )
 
-    def _profiles(self, scores: list[Iri], key: str, relevance: Floats) -> Block:
-        records, groups = self._roll.records, self._groups
-        cell = records.student * len(groups) + self._group[records.course]
-        profile = group_profile(cell, records.credits, relevance[records.course])
-        values = [
-            (*divmod(at, len(groups)), value) for at, value in profile.items() if value and groups[at % len(groups)]
-        ]
-        base, group_keys = mint("profile"), list(map(key_for, groups))
+    def _profiles(self, scores: list[Iri], key: str, measure: Measure) -> Block:
+        values = [cell for cell in self._roll.profiles(measure, self._branches) if cell[2]]
+        base = mint("profile")
         return block(
-            [f"{base}{self._keys[student]}/{key}/{group_keys[group]}" for student, group, _ in values],
+            [f"{base}{self._keys[student]}/{key}/{key_for(group)}" for student, group, _ in values],
             a=ct("GroupProfile"),
             partOf=[scores[student] for student, _, _ in values],
-            group=[groups[group] for _, group, _ in values],
+            group=[group for _, group, _ in values],
             amount=[value for _, _, value in values],
         )
