@@ -127,7 +127,6 @@ def student_block(transcripts: Sequence[Transcript]) -> Block:
         institution=[transcript.institution for transcript in transcripts],
         identifier=[transcript.identifier for transcript in transcripts],
         programme=[transcript.programme for transcript in transcripts],
-        digest=[transcript.digest() for transcript in transcripts],
     )
 
 

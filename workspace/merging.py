@@ -95,7 +95,7 @@ def revise_postings(view: View, files: list[Postings], replace: bool, tally: Tal
             iri in incoming and incoming[iri].title != posting.title for iri, posting in file.postings.items()
         )
         incoming |= file.postings
-    differing = {iri for iri, posting in incoming.items() if digests.get(iri) != posting.digest()}
+    differing = {iri for iri, posting in incoming.items() if iri not in digests or digests[iri] != posting.digest()}
     stored = stored_postings(view, (iri for iri in digests if iri in differing or (replace and iri not in incoming)))
     merged = {
         iri: incoming[iri].over(stored[iri]) if iri in stored and not replace else incoming[iri]

@@ -24,7 +24,9 @@ def revise_transcripts(view: View, files: list[Transcripts], replace: bool, tall
         incoming.values(), [] if replace else view.select("internal/programme_names", "transcripts")
     )
     digests = stored_digests(view, "transcripts", incoming)
-    differing = [student for student, transcript in incoming.items() if digests.get(student) != transcript.digest()]
+    differing = [
+        student for student, own in incoming.items() if student not in digests or digests[student] != own.digest()
+    ]
     afresh = {institution_iri(name) for file in files for name in file.institutions} if replace else set()
     everyone = view.select("internal/students") if replace else []
     dropped = [Iri(row.student) for row in everyone if row.institution in afresh and row.student not in incoming]

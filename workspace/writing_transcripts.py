@@ -1,7 +1,7 @@
 """Writes what differs of students' transcripts, with the listings and grades that they share."""
 
 from ..loaders.transcripts import Transcript, attempt_block, grade_iri, grade_triples, student_block
-from ..store.blocks import lines_in
+from ..store.blocks import block, lines_in
 from ..store.draft import Draft
 from ..store.terms import Iri, states_type, subject_of
 from .merging import Revision
@@ -42,7 +42,8 @@ def _differing(side: dict[Iri, Transcript], other: dict[Iri, Transcript], studen
         student = transcript.student
         same = other[student].named_attempts() if student in other else {}
         attempts += [(student, iri, own) for iri, own in transcript.named_attempts().items() if same.get(iri) != own]
-    return lines_in([student_block(transcripts), attempt_block(attempts)])
+    digests = block([own.student for own in transcripts], digest=[own.digest() for own in transcripts])
+    return lines_in([student_block(transcripts), digests, attempt_block(attempts)])
 
 
 def _shared(transcripts: dict[Iri, Transcript]) -> dict[Iri, tuple[Iri | None, list[str]]]:

@@ -13,7 +13,7 @@ from ...errors import InputError, WorkspaceError
 from ...store.draft import Draft
 from ...store.terms import Iri
 from ..answer import Answer
-from ..arguments import Location, several
+from ..arguments import Location, Texts, several
 from ..curating.signing import commit_edit, outcome, signed
 from ..derive.pipeline import Changes
 from ..folder import Folder
