@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from dataclasses import replace as with_fields
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
 from ..errors import InputError
-from ..loaders.catalogue import Entry, read_catalogue
+from ..loaders.catalogue import Catalogue, Entry, read_catalogue
 from ..loaders.columns import check_named, header_key
 from ..loaders.courses import MAX_CREDITS, institution_iri
-from ..loaders.postings import Posting, read_postings
+from ..loaders.postings import Posting, Postings, read_postings
 from ..loaders.report import FileReport, Refusal, RefusedRowsError
 from ..loaders.table import ReadOptions
 from ..loaders.transcripts import Transcript, read_transcripts
@@ -64,6 +65,15 @@ class Part(Protocol):
         """Add notes, after the commit."""
 
 
+def _posted(files: list[Postings]) -> Reading:
+    return Reading([file.report for file in files], [], len({iri for file in files for iri in file.postings}))
+
+
+def _catalogued(files: list[Catalogue]) -> Reading:
+    names = [name for file in files for name in sorted(file.institutions)]
+    return Reading([file.report for file in files], names, len({iri for file in files for iri in file.entries}))
+
+
 class Load:
     def __init__(
         self,
@@ -85,13 +95,13 @@ class Load:
         self._encoder = model_name(encoder) if encoder else None
         self._standard_credits, self._replace = standard_credits, replace
         check_named(options.columns)
-        self._posted = Repeatable(reader, "postings", postings, (options, replace))
-        self._catalogued = Repeatable(reader, "catalogue", courses, (options, replace))
-        self._paths, self._options = (postings, courses), options
-        self._postings = [] if self._posted.earlier else [read_postings(path, options) for path in postings]
-        self._catalogues = [] if self._catalogued.earlier else [read_catalogue(path, options) for path in courses]
+        how = (options, replace)
+        self._posted = Repeatable(reader, "postings", postings, how, partial(read_postings, options=options), _posted)
+        self._catalogued = Repeatable(
+            reader, "catalogue", courses, how, partial(read_catalogue, options=options), _catalogued
+        )
         self._transcripts = [read_transcripts(path, options) for path in transcripts]
-        self._readings = posted, catalogued = self._read_so_far()
+        posted, catalogued = self._posted.reading, self._catalogued.reading
         self._parts = parts
         self.report = LoadReport([*posted.files, *catalogued.files, *(file.report for file in self._transcripts)])
         self.report.files += [file for part in parts for file in part.files]
@@ -107,15 +117,6 @@ class Load:
                 raise InputError(
                     f'--column {name}={header}: no file that has this field has "{header}". Nothing was loaded.'
                 )
-
-    def _read_so_far(self) -> tuple[Reading, Reading]:
-        postings = {iri for file in self._postings for iri in file.postings}
-        entries = {iri for file in self._catalogues for iri in file.entries}
-        names = [name for file in self._catalogues for name in sorted(file.institutions)]
-        return (
-            self._posted.earlier or Reading([file.report for file in self._postings], [], len(postings)),
-            self._catalogued.earlier or Reading([file.report for file in self._catalogues], names, len(entries)),
-        )
 
     def require_clean(self, skip_bad_rows: bool) -> None:
         """Bad rows may be skipped, but not a file that has no others."""
@@ -148,18 +149,14 @@ class Load:
 
     def _revisions(self, view: View) -> tuple[Revision[Posting], Revision[Entry], Revision[Transcript]]:
         tally, replace = self.report.tally, self._replace
-        if self._posted.is_overtaken(view):
-            self._posted.earlier, self._postings = None, [read_postings(path, self._options) for path in self._paths[0]]
-        if self._catalogued.is_overtaken(view):
-            self._catalogued.earlier = None
-            self._catalogues = [read_catalogue(path, self._options) for path in self._paths[1]]
-        for kind, repeat in (("postings", self._posted.earlier), ("courses", self._catalogued.earlier)):
-            if repeat:
-                tally.counts[kind, "unchanged"] = repeat.records
+        for kind, given in (("postings", self._posted), ("courses", self._catalogued)):
+            given.catch_up(view)
+            if given.passed_over:
+                tally.counts[kind, "unchanged"] = given.reading.records
         withhold(view, self._transcripts, tally)
         return (
-            revise_postings(view, self._postings, replace, tally),
-            revise_catalogue(view, self._catalogues, replace, tally),
+            revise_postings(view, self._posted.files, replace, tally),
+            revise_catalogue(view, self._catalogued.files, replace, tally),
             revise_transcripts(view, self._transcripts, replace, tally),
         )
 
@@ -171,7 +168,9 @@ class Load:
             )
             draft.change(graph, old, new)
         known = draft.records("institutions")
-        if not (self._readings[1].files or self._transcripts) and (unknown := self.institutions.keys() - known.keys()):
+        if not (self._catalogued.reading.files or self._transcripts) and (
+            unknown := self.institutions.keys() - known.keys()
+        ):
             names = ", ".join(record.one("label") for record in known.values()) or "none"
             raise InputError(
                 f'There is no institution "{self.institutions[min(unknown)]}" (there are: {names}). Nothing was changed.'
@@ -195,9 +194,8 @@ class Load:
         return changes
 
     def conclude(self, reader: Reader) -> None:
-        for files, reading in zip((self._posted, self._catalogued), self._readings):
-            if not files.earlier:
-                files.remember(reader, reader.view.generation == self.report.generation, reading)
+        for given in (self._posted, self._catalogued):
+            given.remember(reader, reader.view.generation == self.report.generation)
         for part in self._parts:
             part.conclude(self.report.tally)
         self._note_unjoined(reader.view)

@@ -2,11 +2,11 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,6 +15,8 @@ from ..store.terms import graph_iri
 from ..store.view import View
 from .arrays import keep_arrays, kept_arrays
 from .reader import Reader
+
+File = TypeVar("File")
 
 
 class Reading(NamedTuple):
@@ -25,29 +27,42 @@ class Reading(NamedTuple):
     records: int
 
 
-class Repeatable:
-    """The files for one graph, and `how` they are to be read. `earlier` is their reading, if they can be passed over."""
+class Repeatable(Generic[File]):
+    """The files for one graph, and `how` they are to be read. `files` is empty while they are `passed_over`."""
 
-    def __init__(self, reader: Reader | None, graph: str, paths: Sequence[Path], how: object) -> None:
-        self._graph, self._paths, self._how = graph, paths, how
-        self._files = self._fingerprint()
-        self._changes = self._changes_in(reader.view) if reader and self._files else ""
-        self.earlier = self._recall(reader) if reader and self._files else None
+    def __init__(
+        self,
+        reader: Reader | None,
+        graph: str,
+        paths: Sequence[Path],
+        how: object,
+        read: Callable[[Path], File],
+        summarise: Callable[[list[File]], Reading],
+    ) -> None:
+        self._graph, self._paths, self._how, self._read = graph, paths, how, read
+        self._mark = self._fingerprint()
+        self._changes = self._changes_in(reader.view) if reader and self._mark else ""
+        earlier = self._recall(reader) if reader and self._mark else None
+        self.passed_over = earlier is not None
+        self.files = [] if earlier else list(map(read, paths))
+        self.reading = earlier or summarise(self.files)
 
-    def is_overtaken(self, view: View) -> bool:
-        """Whether another load has changed the graph since these files were passed over."""
-        return self.earlier is not None and self._changes != self._changes_in(view)
+    def catch_up(self, view: View) -> None:
+        """Read the files after all, if another load has changed the graph since they were passed over."""
+        if self.passed_over and self._changes != self._changes_in(view):
+            self.passed_over, self.files = False, list(map(self._read, self._paths))
 
-    def remember(self, reader: Reader, made_by_this_load: bool, reading: Reading) -> None:
-        if not self._files or self._files != self._fingerprint() or any(file.refusals for file in reading.files):
+    def remember(self, reader: Reader, made_by_this_load: bool) -> None:
+        reports, *rest = self.reading
+        if self.passed_over or not self._mark or any(report.refusals for report in reports):
             return
         changes = self._changes_in(reader.view)
-        if made_by_this_load or changes == self._changes:
-            said = json.dumps([list(map(asdict, reading.files)), *reading[1:]])
-            keep_arrays(reader, f"loaded-{self._graph}", self._files + changes, {"reading": np.array(said)})
+        if (made_by_this_load or changes == self._changes) and self._mark == self._fingerprint():
+            said = json.dumps([list(map(asdict, reports)), *rest])
+            keep_arrays(reader, f"loaded-{self._graph}", self._mark + changes, {"reading": np.array(said)})
 
     def _recall(self, reader: Reader) -> Reading | None:
-        if (kept := kept_arrays(reader, f"loaded-{self._graph}", self._files + self._changes)) is None:
+        if (kept := kept_arrays(reader, f"loaded-{self._graph}", self._mark + self._changes)) is None:
             return None
         files, *rest = json.loads(kept["reading"].item())
         return Reading([FileReport(**file) for file in files], *rest)
