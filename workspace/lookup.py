@@ -11,7 +11,7 @@ from .ads.stored import posting_target
 from .demands import posting_target_iri
 from .derive.job_types import job_type_iri
 from .reader import Reader, Target
-from .sources import stored_digests, stored_postings, stored_transcripts
+from .sources import stored_digests, stored_postings, stored_transcripts, student_ids
 from .standing import Standing, standings
 
 
@@ -70,7 +70,5 @@ def find_student(reader: Reader, name: str) -> Standing:
         choices = (f"{reader.institutions[each.institution]}/{each.identifier}" for each in found)
         raise at_several_institutions("student", name, choices)
     if not found:
-        raise not_found(
-            "student", name, (row.identifier for row in reader.view.select("internal/students")), "transcripts"
-        )
+        raise not_found("student", name, student_ids(reader.view), "transcripts")
     return standings(reader, found)[0]

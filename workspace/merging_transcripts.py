@@ -28,8 +28,8 @@ def revise_transcripts(view: View, files: list[Transcripts], replace: bool, tall
         student for student, own in incoming.items() if student not in digests or digests[student] != own.digest()
     ]
     afresh = {institution_iri(name) for file in files for name in file.institutions} if replace else set()
-    everyone = view.select("internal/students") if replace else []
-    dropped = [Iri(row.student) for row in everyone if row.institution in afresh and row.student not in incoming]
+    everyone = view.select("internal/student_names", "transcripts") if replace else []
+    dropped = sorted(Iri(row.student) for row in everyone if row.institution in afresh and row.student not in incoming)
     revision = Revision(stored_transcripts(view, [student for student in differing if student in digests] + dropped))
     for student in differing:
         old = revision.old.get(student)

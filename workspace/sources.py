@@ -18,6 +18,10 @@ def stored_digests(view: View, graph: str, records: Collection[Iri] | None = Non
     return {Iri(record): digest for record, digest in view.select("internal/digests", graph, record=few)}
 
 
+def student_ids(view: View) -> list[str]:
+    return sorted(row.identifier for row in view.select("internal/student_ids", "transcripts"))
+
+
 def stored_entries(view: View) -> dict[Iri, Entry]:
     return {
         record.iri("course"): Entry(

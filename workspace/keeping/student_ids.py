@@ -8,6 +8,7 @@ from pyoxigraph import RdfFormat, Triple, parse
 from ...loaders.ontology import built_in
 from ...store.terms import Iri
 from ...store.view import View
+from ..sources import student_ids
 
 START, END = r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))", r"(?![A-Za-z0-9])"
 NO_DECIMALS = r"(?<![0-9]\.){}(?!\.0*[1-9])"
@@ -32,7 +33,7 @@ class StudentId:
 
     def __init__(self, view: View, student: Iri) -> None:
         self.student, self.text = student, identifier_of(student)
-        self.others = {row.identifier.upper() for row in view.select("internal/students")} - {self.text}
+        self.others = set(map(str.upper, student_ids(view))) - {self.text}
         home, _, escaped = student.rpartition("/")
         self._spellings = {self.text.lower(), escaped.lower()}
         either = f"(?:{'|'.join(map(re.escape, sorted(self._spellings)))}){END}"
