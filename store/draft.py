@@ -1,8 +1,9 @@
 """The writer's private copy of the store, which takes only differences and remembers what they touched."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from pathlib import Path
 from threading import RLock
 from typing import Any, Literal, TypeVar
@@ -89,6 +90,11 @@ class Draft(View):
             self._write(graph, removed, added)
             self.touched.setdefault(graph, set())
 
+    def add_batch(self, graph: str, new: Collection[str]) -> None:
+        """As `change_batch`, where only the commit validates."""
+        self.change_batch(graph, (), new)
+        self.touched[graph].update(map(subject_of, new))
+
     def start_loading(self, graph: str) -> None:
         """Load what a graph's spool holds, beside the caller."""
         with self._spooling:
@@ -127,11 +133,14 @@ class Draft(View):
             for pending in self._writing.get(name, ()):
                 pending.result()
 
-    def compact(self) -> None:
-        """After a large write, which leaves many files for every read to search."""
-        if self._added >= COMPACT_FROM:
-            self.settle()
-            self.store.optimize()
+    @contextmanager
+    def compacting(self) -> Iterator[None]:
+        """A large write leaves many files for every read to search. Merging them takes one core, beside the block."""
+        self.settle()
+        merging = self._slow_writer.submit(self.store.optimize) if self._added >= COMPACT_FROM else None
+        yield
+        if merging:
+            merging.result()
 
     def close(self) -> None:
         for pool in (self._reader, self._writer, self._slow_writer):

@@ -67,8 +67,8 @@ def commit(
             if not draft.touched:
                 return None
             _record(draft, reader, summary(), files)
-            require_conformance(draft, progress)
-            draft.compact()
+            with draft.compacting():
+                require_conformance(draft, progress)
         if (changes.removed_students or len(scored) >= CACHED_FROM) and (snapshot := generations.open()):
             with closing(snapshot):
                 refresh_cache(Reader(snapshot, generations.root), scored)

@@ -96,10 +96,8 @@ class Restoration:
         pending, size, total = defaultdict[str, list[str]](list), 0, self._survey.triples
 
         def write(done: int) -> None:
-            draft.settle()
             while pending:
-                graph, lines = pending.popitem()
-                draft.change(graph, [], lines)
+                draft.add_batch(*pending.popitem())
             self._workspace.progress("Restoring", done, total)
 
         for done, quad in enumerate(self._survey.file.quads()):
