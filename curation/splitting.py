@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ..embeddings.parts.wording import name_key
+from ..embeddings.parts.wording import plain_name
 from .exemplars import Exemplar
 from .prompting import Prompt, Prompts, json_in, object_of
 from .texts import one_line
@@ -63,13 +63,13 @@ def read_phrases(answer: str, cut_off: bool = False) -> list[str]:
 
 def read_choice(answer: str, offered: Sequence[str]) -> list[int]:
     """Positions in `offered`, each once. A candidate may be given by number or by name."""
-    position = {name_key(label): number for number, label in enumerate(offered)}
+    position = {plain_name(label): number for number, label in enumerate(offered)}
     position |= {str(number + 1): number for number in range(len(offered))}
     given = _listed(answer)
     if given is None:
-        named = [each for each in read_phrases(answer) if name_key(each) in position]
+        named = [each for each in read_phrases(answer) if plain_name(each) in position]
         given = named or re.findall(r"\b\d{1,2}\b", answer[:LONGEST_ANSWER])
-    keys = (name_key(str(each)) for each in given)
+    keys = (plain_name(str(each)) for each in given)
     return list(dict.fromkeys(position[key] for key in keys if key in position))
 
 

@@ -118,7 +118,7 @@ def test_files_that_are_loaded_already_are_reported_alike_without_being_read(col
     (college.folder / "cache").rename(tmp_path / "no-cache")
     read = run(college, "load", *sources).stdout
     for loader in ("read_postings", "read_catalogue"):
-        monkeypatch.setattr(f"competrace.workspace.loading.{loader}", None)
+        monkeypatch.setattr(f"competrace.workspace.loading.{loader}", lambda *_, **__: pytest.fail("read again"))
     assert run(college, "load", *sources).stdout == read
 
 

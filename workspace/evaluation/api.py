@@ -6,10 +6,9 @@ from pathlib import Path
 
 from ...errors import InputError
 from ..answer import Answer
-from ..arguments import Files, Location, paths_of
+from ..arguments import Files, Location, Texts, paths_of
 from ..folder import Folder
 from ..lookup import find_target
-from ..programmes.cohorts import Names
 from ..yardstick import Yardstick
 from . import documents, ratings, runs, sheets
 from .findings import DEPTHS, PARTS, RESAMPLES, Findings, Run
@@ -25,8 +24,8 @@ class Evaluation:
     def ranking(
         self,
         target: str,
-        positive: Names,
-        control: Names = (),
+        positive: Texts,
+        control: Texts = (),
         *,
         stage: int | None = None,
         parts: Sequence[str] = PARTS,
@@ -57,7 +56,7 @@ class Evaluation:
     def sheet(
         self,
         target: str,
-        programmes: Names = (),
+        programmes: Texts = (),
         *,
         per_programme: int = sheets.PER_PROGRAMME,
         seed: int = 0,
@@ -89,7 +88,7 @@ class Evaluation:
     def experts(
         self,
         target: str,
-        programmes: Names = (),
+        programmes: Texts = (),
         *,
         resamples: int | None = None,
         seed: int = 0,

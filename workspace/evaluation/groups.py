@@ -7,7 +7,8 @@ import numpy as np
 
 from ...errors import InputError
 from ...scoring.paths import Indices
-from ..programmes.cohorts import Cohorts, Names
+from ..arguments import Texts
+from ..programmes.cohorts import Cohorts
 from ..reader import Reader
 
 FEWEST_IN_A_GROUP = 2
@@ -43,7 +44,7 @@ class Groups(NamedTuple):
         return np.concatenate([self.positive.members, self.control.members])
 
 
-def find_group(reader: Reader, names: Names, stage: int | None = None) -> Group:
+def find_group(reader: Reader, names: Texts, stage: int | None = None) -> Group:
     """With no names, every programme. An institution's name stands for each of its programmes."""
     cohorts = reader.once(Cohorts)
     chosen = cohorts.each_programme(names)
@@ -52,7 +53,7 @@ def find_group(reader: Reader, names: Names, stage: int | None = None) -> Group:
     return Group({name: own for name, own in members.items() if len(own)})
 
 
-def find_groups(reader: Reader, positive: Names, control: Names, stage: int | None) -> Groups:
+def find_groups(reader: Reader, positive: Texts, control: Texts, stage: int | None) -> Groups:
     """With no control named, that is every other programme."""
     if not positive:
         raise InputError("Name a programme whose students should lead, with --positive.")

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...embeddings.parts.wording import name_key
+from ...embeddings.parts.wording import plain_name
 from ...embeddings.roles.recipe import LINEAR, METHODS, Budget
 from ...embeddings.vectors import DEFAULT_ENCODER
 from ...errors import InputError
@@ -73,8 +73,8 @@ def compare(
 
 def _shared(texts: Iterable[str], known: Iterable[str]) -> int:
     """Whatever their case and punctuation."""
-    keys = set(map(name_key, known))
-    return sum(name_key(text) in keys for text in texts)
+    keys = set(map(plain_name, known))
+    return sum(plain_name(text) in keys for text in texts)
 
 
 def _flattered(count: int, reason: str) -> list[str]:

@@ -156,7 +156,8 @@ def course() -> str:
 @pages.post("/course")
 def decide_course() -> ResponseReturnValue:
     form, curation = request.form, _curation()
-    withdraws, signed = "withdraw" in form, signature() | {"settle": "settle" in form}
+    withdraws = "withdraw" in form
+    signed: dict[str, Any] = signature() | {"settle": "settle" in form}
     if "skill" in form:
         if not withdraws and form.get("support") not in SUPPORTS:
             abort(400, "Say whether the course teaches the skill.")
