@@ -25,6 +25,10 @@ from .view import View
 FORMAT = 1
 KEPT_GENERATIONS = 10
 WRITER_WAIT_SECONDS = 60
+MEND = (
+    f'Nothing was changed.\nWrite in it {{"format": {FORMAT}, "generations": ["g-..."]}}, with the name of a folder in '
+    "generations/, and see with `competrace history` whether that is the state you want."
+)
 
 
 class Snapshot(View):
@@ -46,18 +50,22 @@ class Generations:
 
     def __init__(self, root: Path) -> None:
         self.root = root
-        self._folder = root / "generations"
+        self._folder, self._list = root / "generations", root / "CURRENT"
         self.foresight: Foresight | None = None
         self.starts_empty, self.rebuilds, self.kept = False, False, KEPT_GENERATIONS
 
     def lineage(self) -> list[str]:
         try:
-            current = json.loads((self.root / "CURRENT").read_bytes())
+            current = json.loads(self._list.read_bytes())
             found, names = current["format"], current["generations"]
-        except (FileNotFoundError, NotADirectoryError):
+        except (FileNotFoundError, NotADirectoryError) as error:
+            if any(self._folder.glob("g-*")) and not self._list.exists():
+                raise WorkspaceError(f"{self._list} is missing. {MEND}") from error
             return []
         except (ValueError, KeyError, TypeError) as error:
-            raise WorkspaceError(f"{self.root} is not a competrace workspace, or its CURRENT is damaged.") from error
+            raise WorkspaceError(
+                f"{self.root} is not a competrace workspace, or its CURRENT is damaged. {MEND}"
+            ) from error
         if found > FORMAT:
             raise WorkspaceError(f"{self.root} has format {found}; this competrace reads up to {FORMAT}. Upgrade it.")
         return names
@@ -102,7 +110,8 @@ class Generations:
     @contextmanager
     def draft(self, *, publish: bool = True) -> Iterator[Draft]:
         """A clone of the current generation, published on a clean exit if it changed. Call while `writing`."""
-        lineage = self.lineage()
+        if not (lineage := self.lineage()):
+            self._publish([])  # or a draft that a kill left would look like a state whose CURRENT was lost
         folder = self._folder / f"g-{uuid.uuid4().hex[:12]}"
         (folder / "store").mkdir(parents=True)
         (folder / "readers").touch()
@@ -138,14 +147,17 @@ class Generations:
             return self._unreachable()
 
     def _unreachable(self) -> list[Path]:
+        """None while the current one is missing: the list may be an old copy, and the others all that is left."""
         kept = self.lineage()
+        if kept and not (self._folder / kept[-1]).is_dir():
+            return []
         return sorted(folder for folder in self._folder.glob("g-*") if folder.name not in kept)
 
     def _publish(self, lineage: list[str]) -> None:
         pending = self.root / "CURRENT.new"
         pending.write_text(json.dumps({"format": FORMAT, "generations": lineage}), encoding="utf-8")
         _sync(pending)
-        pending.replace(self.root / "CURRENT")
+        pending.replace(self._list)
         _sync(self.root)
 
     def _prune(self) -> None:

@@ -89,12 +89,18 @@ def test_a_newer_format_is_neither_read_nor_changed(college, tmp_path):
     assert (current.read_text(), on_disk(college)) == (newer, generations)
 
 
-def test_a_damaged_current_file_costs_no_generation(college, tmp_path):
-    generations = on_disk(college)
-    (college.folder / "CURRENT").write_text("{")
-    with pytest.raises(WorkspaceError, match="CURRENT is damaged"):
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [("{", "CURRENT is damaged"), (None, "CURRENT is missing"), ('{"format": 1, "generations": ["g-old"]}', "g-old")],
+)
+def test_a_damaged_lost_or_outdated_current_file_costs_no_generation(college, tmp_path, content, message):
+    generations, current = on_disk(college), college.folder / "CURRENT"
+    current.unlink() if content is None else current.write_text(content)
+    with pytest.raises(WorkspaceError, match=message):
         enrol(college, tmp_path, "N1")
     assert on_disk(college) == generations
+    current.write_text(json.dumps({"format": 1, "generations": list(generations)}))
+    assert counts(college)["students"] == 3
 
 
 def test_a_missing_generation_is_named(college):
