@@ -19,7 +19,7 @@ QUOTED = 1000
 PART_BREAK = "\x1e"
 NUMBERED = ("student_id", "posting_id", "term", "course_code")
 AS_A_FLOAT = re.compile(r"(?:[A-Za-z]+ )?[0-9]{3,}[.,]0|[0-9]+[.,]0")
-ROUNDED = re.compile(r"[0-9][.,][0-9]+E\+[0-9]+", re.IGNORECASE)
+ROUNDED = re.compile(r"[0-9](?:[.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
 Row = dict[str, str]
 
 
@@ -108,8 +108,6 @@ def _missing_columns(header: Header, schema: Schema) -> InputError:
 
 
 def _require_sound(header: Header) -> None:
-    if len(header.names) > MAX_COLUMNS:
-        raise InputError(f"{header.sheet.name} has more than {MAX_COLUMNS:,} columns. Nothing was loaded.")
     keys = [header_key(name) for name in header.names]
     for index in (index for columns in header.layout.values() for index in columns):
         if keys.count(keys[index]) > 1:

@@ -181,10 +181,10 @@ def test_numbers_as_programs_write_them(tmp_path, written, clean):
 
 
 def test_ids_stay_as_they_are_unless_a_spreadsheet_rounded_them(tmp_path):
-    rows = "student_id,course_code,grade\n007,6.01,A\nNA,CS 101,A\n2.02301E+11,CS 101,A\n"
+    rows = "student_id,course_code,grade\n007,6.01,A\nNA,CS 101,A\n2.02301E+11,CS 101,A\n2E+11,CS 101,A\n"
     read = read_transcripts(write(tmp_path / "t.csv", rows), ReadOptions())
     assert [student.identifier for student in read.students.values()] == ["007", "NA"]
-    assert [refusal.problem for refusal in read.report.refusals] == ["was rounded by a spreadsheet"]
+    assert [refusal.problem for refusal in read.report.refusals] == ["was rounded by a spreadsheet"] * 2
 
 
 def test_a_date_is_one_term_however_it_is_written():
