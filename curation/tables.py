@@ -1,13 +1,14 @@
 """A small table of the curator's, with whatever stands above its header."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..loaders.columns import column_of, header_key
 from ..loaders.report import FileReport
-from ..loaders.sheets import SourceFile
+from ..loaders.sheets import SourceFile, rows_under
 
 MOST_ROWS = 50_000
 
@@ -31,7 +32,7 @@ def read_small_table(path: Path, kind: str, headers: Mapping[str, Sequence[str]]
             columns = {field: column_of(keys, (field, *others)) for field, others in headers.items()}
             layout = {field: at for field, at in columns.items() if at is not None}
             if layout.keys() >= set(required):
-                body = [row for row in sheet.rows() if row[0] > number and any(row[1]) and row[1] != cells]
+                body = list(islice(rows_under(sheet, number, cells), MOST_ROWS + 1))
                 report = FileReport(
                     source.name, kind, source.sha256, {field: cells[at] for field, at in layout.items()}
                 )

@@ -3,12 +3,14 @@
 import gzip
 import re
 import zlib
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 
 from ..errors import InputError
+from .limits import require_modest_expansion
 
 COMMON_WORDS = 50_000
 MAX_DIMENSIONS = 2048
@@ -23,7 +25,7 @@ def read_glove(path: Path, wanted: Container[str]) -> dict[str, np.ndarray]:
         raise InputError(f"{path.name} is an archive. Unpack it.\n{REMEDY}")
     try:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-            found = _vectors(path.name, iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""), wanted)
+            found = _vectors(path.name, _lines(file, path), wanted)
     except UnicodeDecodeError as error:
         raise InputError(f"{path.name} is not UTF-8 text.\n{REMEDY}") from error
     except (OSError, EOFError, zlib.error) as error:
@@ -31,6 +33,13 @@ def read_glove(path: Path, wanted: Container[str]) -> dict[str, np.ndarray]:
     if not found:
         raise InputError(f"{path.name} holds no word vectors.\n{REMEDY}")
     return found
+
+
+def _lines(file: IO[str], path: Path) -> Iterator[str]:
+    packed, size = path.stat().st_size, 0
+    while line := file.readline(MAX_LINE_CHARACTERS):
+        require_modest_expansion(path.name, packed or size, size := size + len(line))
+        yield line
 
 
 def _vectors(name: str, lines: Iterable[str], wanted: Container[str]) -> dict[str, np.ndarray]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ..errors import InputError
+from .limits import MAX_ROWS
 
 NAME = re.compile(r"\.(?:json|jsonl|jsonld|ndjson)(?:\.gz)?$", re.I)
 START = re.compile(r"\s*(?:\[\s*)?\{\s*[\"}]|\s*\[\s*\]\s*$")
@@ -19,6 +20,10 @@ Record = dict[str, Any]
 
 def numbered_records(name: str, text: str) -> list[tuple[int, dict[str, str] | str]]:
     """By line for JSON Lines, and otherwise by position. A line that is not JSON is given as it stands."""
+    if text.count("{") + text.count("[") > MAX_ROWS:
+        raise InputError(
+            f"{name} has more than {MAX_ROWS:,} objects and lists. Nothing was loaded.\nSplit it into parts."
+        )
     try:
         try:
             found = list(enumerate(_records(json.loads(text, strict=False, parse_float=str, parse_int=str)), 1))

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from ..errors import InputError
+from .limits import MAX_CELL_CHARACTERS
 from .sheets import DelimitedText, SourceFile, Worksheet, clean
 
 MAX_LINES = 200_000
@@ -28,4 +29,8 @@ def lines_in(text: str, name: str) -> list[str]:
         raise InputError(f"{name} is empty.\nGive it one text per line.")
     if len(lines) > MAX_LINES:
         raise InputError(f"{name} has {len(lines):,} lines, and the limit is {MAX_LINES:,}.\nSplit it into parts.")
+    if max(map(len, lines)) > MAX_CELL_CHARACTERS:
+        raise InputError(
+            f"{name} has a line of more than {MAX_CELL_CHARACTERS:,} characters.\nGive it one text per line."
+        )
     return lines

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from .columns import column_of, header_key
-from .sheets import Sheet, SourceFile
+from .sheets import Sheet, SourceFile, rows_under
 from .table import HEADER_SEARCH_ROWS
 
 
@@ -41,9 +41,7 @@ def read_pairs(source: SourceFile, texts: Sequence[str], labels: Sequence[str]) 
 
 
 def _pairs(sheet: Sheet, start: int, header: list[str], text: int, label: int) -> Iterator[Pair]:
-    for number, cells in sheet.rows():
-        if number <= start or not any(cells) or cells == header:
-            continue
+    for number, cells in rows_under(sheet, start, header):
         place = f"{sheet.name}, row {number}"
         if len(cells) <= max(text, label) or any(cells[len(header) :]):
             raise InputError(

@@ -30,9 +30,19 @@ def danger_in(text: str) -> str | None:
     return None
 
 
-def within_limit(quads: Iterable[Quad]) -> Iterator[Quad]:
-    size = 0
-    for quad in quads:
-        if (size := size + len(str(quad))) > MAX_EXPANDED_MEGABYTES * 2**20:
+class Expansion:
+    """What one file has come to so far."""
+
+    _size = 0
+
+    def add(self, text: str) -> None:
+        self._size += len(text)
+        if self._size > MAX_EXPANDED_MEGABYTES * 2**20:
             raise SyntaxError(f"with its prefixes written out, it passes the limit of {MAX_EXPANDED_MEGABYTES} MB")
+
+
+def within_limit(quads: Iterable[Quad]) -> Iterator[Quad]:
+    expansion = Expansion()
+    for quad in quads:
+        expansion.add(str(quad))
         yield quad

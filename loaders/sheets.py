@@ -17,7 +17,14 @@ from pathlib import Path
 
 from ..errors import InputError
 from . import json_records, workbooks
-from .limits import MAX_LINE_CHARACTERS, MAX_ROWS, require_modest_expansion, require_size
+from .limits import (
+    MAX_CELL_CHARACTERS,
+    MAX_COLUMNS,
+    MAX_LINE_CHARACTERS,
+    MAX_ROWS,
+    require_modest_expansion,
+    require_size,
+)
 
 BLOCK = 2**18
 GZIP = b"\x1f\x8b"
@@ -45,12 +52,20 @@ class DelimitedText:
     name: str
     text: str
     delimiter: str
+    quoted: bool = True
 
     def rows(self, *, strict: bool = True) -> Rows:
-        reader = csv.reader(self._lines(), delimiter=self.delimiter, strict=strict, skipinitialspace=True)
+        quoting = csv.QUOTE_MINIMAL if self.quoted else csv.QUOTE_NONE
+        reader = csv.reader(
+            self._lines(), delimiter=self.delimiter, quoting=quoting, strict=strict, skipinitialspace=True
+        )
         number = 0
         try:
             for number, cells in enumerate(reader, 1):
+                if strict and len(cells) > MAX_COLUMNS:
+                    raise InputError(
+                        f"{self.name}, row {number}, has more than {MAX_COLUMNS:,} columns. Nothing was loaded."
+                    )
                 yield number, list(map(clean, cells))
         except csv.Error as error:
             raise InputError(
@@ -97,14 +112,29 @@ class JsonRecords:
         if len(keys) > MAX_KEYS:
             raise InputError(f"{self.name} has more than {MAX_KEYS:,} different keys. Nothing was loaded.")
         yield 0, list(map(clean, keys))
+        column = {key: at for at, key in enumerate(keys)}
         for number, record in self.records:
             if isinstance(record, str):
                 yield number, BrokenLine([clean(record)])
-            else:
-                yield number, [clean(record.get(key, "")) for key in keys]
+            elif record:
+                cells = [""] * len(keys)
+                for key, text in record.items():
+                    cells[column[key]] = clean(text)
+                yield number, cells
 
 
 Sheet = DelimitedText | JsonRecords
+
+
+def rows_under(sheet: Sheet, header_row: int, header: list[str]) -> Rows:
+    """For a table that is taken whole or not at all: less empty rows, and the header where it is repeated."""
+    for number, cells in sheet.rows():
+        if number > header_row and any(cells) and cells != header:
+            if max(map(len, cells)) > MAX_CELL_CHARACTERS:
+                raise InputError(
+                    f"{sheet.name}, row {number}, has a cell of more than {MAX_CELL_CHARACTERS:,} characters.\nShorten it."
+                )
+            yield number, cells
 
 
 def blocks_of(path: Path, name: str) -> Iterator[bytes]:

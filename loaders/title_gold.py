@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import InputError
 from .lines import read_lines
 from .pairs import pair_headers
-from .sheets import SourceFile, clean
+from .sheets import SourceFile, clean, rows_under
 
 TITLE_HEADERS = ("vacancytitle", "jobtitle", "title", "query")
 ANSWER_HEADERS = ("concepturi", "occupationuri", "uri", "code", "occupation")
@@ -29,15 +29,14 @@ class RelatedTitles(NamedTuple):
 def read_matches(path: Path) -> list[tuple[str, str]]:
     """Each title with the URI or code of its occupation."""
     source = SourceFile(path)
-    for sheet, header, _, *columns in pair_headers(source, TITLE_HEADERS, ANSWER_HEADERS):
+    for sheet, start, header, *columns in pair_headers(source, TITLE_HEADERS, ANSWER_HEADERS):
         pairs = []
-        for number, cells in sheet.rows():
-            if number > header and any(cells):
-                if len(cells) <= max(columns) or not all(cells[column] for column in columns):
-                    raise InputError(
-                        f"{sheet.name}, row {number} lacks a title or an occupation.\nFill it in or delete it."
-                    )
-                pairs.append((cells[columns[0]], cells[columns[1]]))
+        for number, cells in rows_under(sheet, start, header):
+            if len(cells) <= max(columns) or not all(cells[column] for column in columns):
+                raise InputError(
+                    f"{sheet.name}, row {number} lacks a title or an occupation.\nFill it in or delete it."
+                )
+            pairs.append((cells[columns[0]], cells[columns[1]]))
         if pairs:
             return pairs
     raise InputError(f'{source.name} has no rows under the headers "title" and "uri" (or "code").')
@@ -69,6 +68,10 @@ def _only(folder: Path, pattern: str) -> Path:
     found = sorted(folder.glob(pattern))
     if len(found) != 1:
         raise InputError(f"{folder} has {len(found)} files called {pattern}, and should have one.")
+    if not found[0].resolve().is_relative_to(folder.resolve()):
+        raise InputError(
+            f"{found[0]} is a link that leads out of its folder, and is not followed.\nCopy the file there."
+        )
     return found[0]
 
 

@@ -11,13 +11,21 @@ from pathlib import Path
 import openpyxl
 import pytest
 from competrace.app.web import guards, server, signing_in, upload_job
+from competrace.errors import InputError
 from competrace.loaders import limits, rdf_limits
+from competrace.loaders.glove import read_glove
+from competrace.loaders.lines import read_lines
+from competrace.loaders.taxonomies.archives import archives_at
+from competrace.loaders.title_gold import read_matches, read_related
+from competrace.store.terms import graph_iri
 from competrace.workspace.keeping.surveying import MAX_OWN_TRIPLES
 
 HEADER = b"student_id,course_code,grade\n"
 MEGABYTE = 2**20
 NESTED = b"<urn:a> <urn:b> " + b"<<( <urn:a> <urn:b> " * 50_000 + b"1" + b" )>>" * 50_000 + b" ."
 PREFIXED = b"@prefix p: <urn:" + b"x" * 30_000 + b"> .\n" + b"p:a p:b p:c .\n" * 100_000
+BASED = b'<Ontology xml:base="urn:' + b"x" * 30_000 + b'">' + b'<Class IRI="#a"/>' * 100_000 + b"</Ontology>"
+OCCUPATIONS = b"O*NET-SOC Code\tTitle\tDescription"
 RDF = '<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#"><rdf:Description rdf:about="urn:a">'
 LOADS = """
 import json, resource, sys, psutil
@@ -81,6 +89,10 @@ def cases():
     yield "transcripts", "long.csv", b"\n" * 5_000_001, "more than 5,000,000 lines"
     yield "postings", "deep.json", b'[{"a":' * 50_000 + b"1" + b"}]" * 50_000, "nested too deeply"
     yield "rdf", "context.jsonld", b'{"@context": "secret.txt", "@id": "urn:a"}', "is JSON-LD"
+    yield "postings", "many.json", b"[" + b"{}," * 5_000_000 + b"{}]", "more than 5,000,000 objects"
+    yield "onet", "wide.zip", zipped({"Occupation Data.txt": OCCUPATIONS + b"\t" * 20_000}), "more than 16,384 columns"
+    yield "rdf", "settings.trig", PREFIXED.replace(b"> .", f"> . <{graph_iri('settings')}> {{".encode()) + b"}", "MB"
+    yield "ontology", "based.owx", BASED, "passes the limit of 256 MB"
     for kind in ("rdf", "occo", "ontology"):
         yield kind, "nested.ttl", NESTED, "nests more than 1,000 triples"
         yield kind, "prefixed.ttl", PREFIXED, "MB"
@@ -105,6 +117,36 @@ def test_each_is_refused_by_name_under_a_memory_cap(tmp_path):
     assert (len(said), done.stderr) == (len(expected), "")
     wrong = {case: text for case, text in said.items() if expected[case] not in text or "SECRET" in text}
     assert wrong == {}
+
+
+def test_archives_that_are_modest_alone_are_not_together(tmp_path):
+    for name in ("a.zip", "b.zip"):
+        (tmp_path / name).write_bytes(zipped({"Occupation Data.txt": b" " * (10 * MEGABYTE)}))
+    with pytest.raises(InputError, match="more than 200 times its size"):
+        archives_at(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("read", "name", "content", "message"),
+    [
+        (read_matches, "a.csv", b"title,code\n" + b"x" * 100_001 + b",1", "row 2, has a cell of more than 100,000"),
+        (read_lines, "a.txt", b"x" * 100_001, "a line of more than 100,000"),
+        (lambda path: read_glove(path, ()), "a.gz", gzip.compress(b" " * (20 * MEGABYTE)), "200 times its size"),
+    ],
+    ids=["pairs", "lines", "word vectors"],
+)
+def test_the_files_of_other_commands_have_the_same_limits(tmp_path, read, name, content, message):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        read(tmp_path / name)
+
+
+def test_a_link_out_of_a_folder_of_judgements_is_not_followed(tmp_path):
+    (tmp_path / "secret.txt").write_text("SECRET")
+    (tmp_path / "gold").mkdir()
+    (tmp_path / "gold/queries.tsv").symlink_to(tmp_path / "secret.txt")
+    with pytest.raises(InputError, match="leads out of its folder"):
+        read_related(tmp_path / "gold")
 
 
 def test_the_docs_state_the_limits():

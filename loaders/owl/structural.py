@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from pyoxigraph import Literal, NamedNode
 
 from ...store.terms import PREFIXES, Iri
-from ..rdf_limits import MAX_NAMESPACE_CHARACTERS
+from ..rdf_limits import MAX_NAMESPACE_CHARACTERS, Expansion
 from .axioms import PLAIN, Anonymous, plain_literal
 from .names import ENTITY_TYPES
 
@@ -26,20 +26,26 @@ class Form(NamedTuple):
     parts: list[Any]
 
 
-def _iri(text: str) -> Iri:
-    try:
-        return Iri(NamedNode(text).value)
-    except ValueError as error:
-        raise ValueError(f"<{text}> is not an IRI ({error})") from error
+class Names:
+    """One file's IRIs, written out."""
 
+    def __init__(self, prefixes: dict[str, str]) -> None:
+        self.prefixes, self._expansion = STANDARD_PREFIXES | prefixes, Expansion()
 
-def _expanded(name: str, prefixes: dict[str, str]) -> Iri:
-    prefix, colon, local = name.partition(":")
-    if not colon or prefix not in prefixes:
-        raise ValueError(f"the prefix of {name} is not declared")
-    if len(prefixes[prefix]) > MAX_NAMESPACE_CHARACTERS:
-        raise ValueError(f"the prefix of {name} stands for more than {MAX_NAMESPACE_CHARACTERS} characters")
-    return _iri(prefixes[prefix] + local)
+    def iri(self, text: str) -> Iri:
+        self._expansion.add(text)
+        try:
+            return Iri(NamedNode(text).value)
+        except ValueError as error:
+            raise ValueError(f"<{text}> is not an IRI ({error})") from error
+
+    def expanded(self, name: str) -> Iri:
+        prefix, colon, local = name.partition(":")
+        if not colon or prefix not in self.prefixes:
+            raise ValueError(f"the prefix of {name} is not declared")
+        if len(self.prefixes[prefix]) > MAX_NAMESPACE_CHARACTERS:
+            raise ValueError(f"the prefix of {name} stands for more than {MAX_NAMESPACE_CHARACTERS} characters")
+        return self.iri(self.prefixes[prefix] + local)
 
 
 def _literal(text: str, language: str | None, datatype: Iri | None) -> Literal:
@@ -51,14 +57,14 @@ def _literal(text: str, language: str | None, datatype: Iri | None) -> Literal:
 
 
 def read_functional(text: str) -> Form:
-    prefixes, opened, position = dict(STANDARD_PREFIXES), [Form("", [])], 0
+    names, opened, position = Names({}), [Form("", [])], 0
 
     def named(name: str) -> Any:
         if name.startswith("<"):
-            return _iri(name[1:-1])
+            return names.iri(name[1:-1])
         if name.isdigit() or opened[-1].name == "Prefix":
             return name
-        return Anonymous(name[2:]) if name.startswith("_:") else _expanded(name, prefixes)
+        return Anonymous(name[2:]) if name.startswith("_:") else names.expanded(name)
 
     try:
         while (token := TOKEN.match(text, position)) and token["end"] is None:
@@ -76,7 +82,7 @@ def read_functional(text: str) -> Form:
                 raise ValueError("a bracket closes nothing")
             elif (form := opened.pop()).name == "Prefix":
                 name, start = form.parts
-                prefixes[name.removesuffix(":")] = start
+                names.prefixes[name.removesuffix(":")] = start
             else:
                 opened[-1].parts.extend([form] if form.name else form.parts)
         if token is None or len(opened) > 1 or len(opened[0].parts) != 1:
@@ -90,15 +96,14 @@ def read_functional(text: str) -> Form:
 def read_owl_xml(text: str) -> Form:
     root = ElementTree.fromstring(text)
     base = root.get(f"{XML}base") or root.get("ontologyIRI") or ""
-    declared = {child.get("name", ""): child.get("IRI", "") for child in root.findall("{*}Prefix")}
-    prefixes = STANDARD_PREFIXES | declared
+    names = Names({child.get("name", ""): child.get("IRI", "") for child in root.findall("{*}Prefix")})
 
     def resolved(reference: str) -> Iri:
         """The OWL API shortens an IRI by cutting the base off its start, which is not always a relative reference."""
         if re.match(r"[A-Za-z][\w+.-]*:", reference):
-            return _iri(reference)
+            return names.iri(reference)
         cut = not reference or reference[0] in "#/" or base.endswith(("#", "/"))
-        return _iri(base + reference if cut else urljoin(base, reference))
+        return names.iri(base + reference if cut else urljoin(base, reference))
 
     def parts_of(element: ElementTree.Element, declaring: bool = False) -> list[Any]:
         name, given, content = element.tag.rpartition("}")[2], element.attrib, element.text or ""
@@ -108,11 +113,11 @@ def read_owl_xml(text: str) -> Form:
         if name == "AnonymousIndividual":
             return [Anonymous(given["nodeID"].removeprefix("_:"))]
         if name in ("IRI", "AbbreviatedIRI"):
-            return [resolved(content.strip()) if name == "IRI" else _expanded(content.strip(), prefixes)]
+            return [resolved(content.strip()) if name == "IRI" else names.expanded(content.strip())]
         parts: list[Any] = [
             resolved(given[key]) for key in ("ontologyIRI", "versionIRI", "IRI", "facet") if key in given
         ]
-        parts += [_expanded(given["abbreviatedIRI"], prefixes)] if "abbreviatedIRI" in given else []
+        parts += [names.expanded(given["abbreviatedIRI"])] if "abbreviatedIRI" in given else []
         parts += [given["cardinality"]] if "cardinality" in given else []
         parts += [resolved(content.strip())] if name == "Import" else []
         parts += [part for child in element for part in parts_of(child, name == "Declaration")]

@@ -21,8 +21,8 @@ COPY = re.compile(r"(?: - cop(?:y|ie)| cop(?:y|ie)(?: \d+)?)?(?: ?\(\d+\))?$", r
 class Member(SourceFile):
     """One file of a release, read when it is first used. Its `stem` is without a copy's "(1)"."""
 
-    def __init__(self, name: str, read: Callable[[], bytes]) -> None:
-        self.name, self._read = clean(name), read
+    def __init__(self, name: str, size: int, read: Callable[[], bytes]) -> None:
+        self.name, self.size, self._read = clean(name), size, read
         self.stem, self.suffix = COPY.sub("", PurePosixPath(self.name).stem), PurePosixPath(self.name).suffix.lower()
         self.was_read = False
 
@@ -73,13 +73,14 @@ def archives_at(path: Path) -> list[Archive]:
             for file in root.rglob("*")
             if file.is_file() and file.resolve().is_relative_to(root) and _is_content(file.relative_to(root).parts)
         )
-        _refuse_above_limits(path.name, [file.stat().st_size for file in files])
+        _refuse_above_limits(path.name, sizes := [file.stat().st_size for file in files])
         loose: dict[Path, list[Path]] = defaultdict(list)
         for file in files:
             if file.suffix.lower() != ".zip":
                 loose[file.parent].append(file)
         within = {file: file.parent.relative_to(root.parent).parts[::-1] for file in files}
         zipped = [_zipped(file, within[file]) for file in files if file.suffix.lower() == ".zip"]
+        require_modest_expansion(path.name, sum(sizes), sum(member.size for own in zipped for member in own.members))
         return [*zipped, *(_loose(folder.name, within[own[0]], own) for folder, own in loose.items())]
     except (OSError, zipfile.BadZipFile) as error:
         reason = getattr(error, "strerror", None) or error
@@ -94,7 +95,7 @@ def _is_content(parts: tuple[str, ...]) -> bool:
 def _loose(name: str, folders: Sequence[str], files: list[Path]) -> Archive:
     _refuse_above_limits(name, [file.stat().st_size for file in files])
     place = " ".join([name, *folders])
-    return Archive(name, place, [Member(file.name, file.read_bytes) for file in files])
+    return Archive(name, place, [Member(file.name, file.stat().st_size, file.read_bytes) for file in files])
 
 
 def _zipped(path: Path, above: Sequence[str]) -> Archive:
@@ -105,7 +106,7 @@ def _zipped(path: Path, above: Sequence[str]) -> Archive:
     _refuse_above_limits(path.name, [entry.file_size for entry in entries.values()])
     require_modest_expansion(path.name, path.stat().st_size, sum(entry.file_size for entry in entries.values()))
     members = [
-        Member(name.name, partial(_unzipped, archive, entry))
+        Member(name.name, entry.file_size, partial(_unzipped, archive, entry))
         for name, entry in entries.items()
         if _is_content(name.parts)
     ]

@@ -1,6 +1,5 @@
 """The rows of one table of a release, each accounted for."""
 
-import csv
 import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
@@ -9,21 +8,13 @@ from ...errors import InputError
 from ..columns import column_of, header_key
 from ..limits import MAX_CELL_CHARACTERS
 from ..report import CellError, FileReport, Refusal
-from ..sheets import DELIMITERS, DelimitedText, Rows, Sheet, clean
+from ..sheets import DELIMITERS, DelimitedText, Rows, Sheet
 from .archives import Member
 from .parts import AS_SHIPPED, Part
 
 HEADER_WITHIN = 60
 NULL = "n/a"
 QUOTED = re.compile(r'"(?:[^"]|"")*"')
-
-
-class Unquoted(DelimitedText):
-    """O*NET's text edition, in which a quotation mark is text."""
-
-    def rows(self, *, strict: bool = True) -> Rows:
-        lines = csv.reader(self._lines(), delimiter=self.delimiter, quoting=csv.QUOTE_NONE)
-        return ((number, list(map(clean, cells))) for number, cells in enumerate(lines, 1))
 
 
 class Table:
@@ -108,7 +99,7 @@ def _readings(member: Member, legacy_encoding: str) -> Iterator[Sheet]:
         return
     text = member.text(legacy_encoding)
     if member.suffix == ".txt" and not _is_quoted(text):
-        yield Unquoted(member.name, text, "\t")
+        yield DelimitedText(member.name, text, "\t", quoted=False)  # as O*NET ships it
     yield from (DelimitedText(member.name, text, delimiter) for delimiter in DELIMITERS)
 
 

@@ -34,12 +34,12 @@ class Survey:
             self.students.update(students_in(quad))
             if quad.predicate == FORMAT_VERSION:
                 self._require_known_format(quad)
-            if graph == "settings" and len(self.settings) < MAX_OWN_TRIPLES:
-                self.settings.append(quad)
+            if graph == "settings":
+                self._keep(quad, self.settings)
             elif not is_stewards(graph):
                 managed = graph
             elif not self.settings or not graph:
-                self._keep(quad)
+                self._keep(quad, self.own)
         self.report = FileReport(file.name, "export" if self.settings else "RDF", file.sha256, loaded=self.triples)
         if self.settings:
             self._require_whole_export()
@@ -69,15 +69,15 @@ class Survey:
             )
         self.own.clear()
 
-    def _keep(self, quad: Quad) -> None:
-        self.own.append(quad)
+    def _keep(self, quad: Quad, among: list[Quad]) -> None:
+        among.append(quad)
         self._characters += (length := len(str(quad)))
         if length > MAX_CELL_CHARACTERS:
             raise self.file.refusal(
                 f"has a triple of more than {MAX_CELL_CHARACTERS:,} characters, about {str(quad.subject)[:200]}",
                 "Shorten it.",
             )
-        if len(self.own) > MAX_OWN_TRIPLES or self._characters > MAX_MEGABYTES * 2**20:
+        if len(among) > MAX_OWN_TRIPLES or self._characters > MAX_MEGABYTES * 2**20:
             raise self.file.refusal(
                 f"has more than {MAX_OWN_TRIPLES:,} triples, or {MAX_MEGABYTES} MB of them", "Split it into parts."
             )
