@@ -34,6 +34,11 @@ def _intact(cache: sqlite3.Connection, texts: Iterable[str]) -> dict[str, bytes]
     return found
 
 
+def _mark(cache: sqlite3.Connection, texts: Iterable[str]) -> None:
+    cache.execute("CREATE TABLE IF NOT EXISTS personal (key BLOB PRIMARY KEY) WITHOUT ROWID")
+    cache.executemany("INSERT OR IGNORE INTO personal VALUES (?)", [(text_key(text),) for text in texts])
+
+
 class DisorderedIndexError(Exception):
     """What was just saved cannot be found."""
 
@@ -56,13 +61,18 @@ class VectorCache:
             if len(_intact(cache, vectors)) < len(vectors):
                 raise DisorderedIndexError
 
-    def drop(self, texts: Iterable[str]) -> None:
-        """So that no byte of their vectors is left. A cache that cannot be changed is deleted."""
-        keys = [(key, key + LAST_CHECKSUM) for key in map(text_key, texts)]
+    def mark_personal(self, texts: Iterable[str]) -> None:
+        with self._surviving_faults(), self._opened() as cache:
+            _mark(cache, texts)
+
+    def drop_personal(self, texts: Iterable[str]) -> None:
+        """These and all that were marked, so that no byte of them is left. A cache that cannot be changed is deleted."""
         try:
             with self._opened() as cache:
-                cache.execute("PRAGMA secure_delete = ON")
+                _mark(cache, texts)
+                keys = [(key, key + LAST_CHECKSUM) for (key,) in cache.execute("SELECT key FROM personal")]
                 cache.executemany("DELETE FROM vectors WHERE key BETWEEN ? AND ?", keys)
+                cache.execute("DROP TABLE personal")
         except (sqlite3.DatabaseError, UnicodeDecodeError):
             self._file.unlink(missing_ok=True)
 
@@ -71,6 +81,7 @@ class VectorCache:
         self._file.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self._file, timeout=WAIT_SECONDS)) as cache, cache:
             cache.text_factory = bytes
+            cache.execute("PRAGMA secure_delete = ON")
             cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
             cache.execute("BEGIN")
             yield cache

@@ -88,6 +88,11 @@ class Vectors:
         vectors = [vector for batch in spread(self._encoding, _batches(texts)) for vector in batch]
         return unit(_unpacked(vectors).astype(float))
 
+    def mark_personal(self, texts: Sequence[str]) -> None:
+        """Texts that could tell of a person, whose vectors go whenever anyone is forgotten."""
+        if self._saves and texts:
+            VectorCache(self.file).mark_personal(texts)
+
     def _raw(self, texts: Sequence[str], task: str) -> NDArray[np.float32]:
         cache, distinct = VectorCache(self.file), dict.fromkeys(texts)
         found = cache.read(distinct)

@@ -78,7 +78,7 @@ def test_a_kept_result_that_changed_in_any_way_is_built_again(college, cached, v
 def test_a_dropped_vector_leaves_no_bytes_in_the_file(tmp_path):
     cache = VectorCache(file := tmp_path / "vectors.sqlite")
     cache.save(VECTORS)
-    cache.drop(["text 2"])
+    cache.drop_personal(["text 2"])
     assert cache.read(VECTORS).keys() == VECTORS.keys() - {"text 2"}
     assert VECTORS["text 2"][:32] not in file.read_bytes()
     assert text_key("text 2") not in file.read_bytes()

@@ -12,7 +12,7 @@ from competrace.app.cli import main
 from competrace.app.web.upload_job import Upload
 from competrace.curation.client import Reply
 from competrace.curation.journal import Journal
-from competrace.embeddings.vector_cache import VectorCache
+from competrace.embeddings.vector_cache import VectorCache, text_key
 from competrace.errors import WorkspaceError
 from competrace.loaders.transcripts import student_iri
 from competrace.store import rebuilding
@@ -87,14 +87,18 @@ def test_no_trace_is_left_in_any_file(before_folder, after):
     assert "A copy is on https://graph.example/store." in after.said
 
 
+def thesis_in_the_vectors(workspace):
+    """The file's name, and the bytes in it of the title's key and vector."""
+    (text,) = (course.text for course in workspace.reader().all_courses().values() if THESIS in course.text)
+    (kept,) = workspace.folder.glob("vectors/*.sqlite")
+    pieces = [text_key(text), VectorCache(kept).read([text])[text][:64]]
+    assert all(piece in kept.read_bytes() for piece in pieces)
+    return kept.name, pieces
+
+
 def test_the_vector_of_a_title_that_only_she_had_goes(before_folder, after):
-    (text,) = (
-        course.text for course in Workspace(before_folder).reader().all_courses().values() if THESIS in course.text
-    )
-    (kept,) = before_folder.glob("vectors/*.sqlite")
-    vector = VectorCache(kept).read([text])[text][:64]
-    assert vector in kept.read_bytes()
-    assert vector not in (after.folder / "vectors" / kept.name).read_bytes()
+    name, pieces = thesis_in_the_vectors(Workspace(before_folder))
+    assert not any(piece in (after.folder / "vectors" / name).read_bytes() for piece in pieces)
 
 
 def test_all_else_stays(before_folder, after):
@@ -198,6 +202,7 @@ def test_it_asks_first_and_names_whom_and_what(before_folder):
 
 def test_one_who_was_removed_earlier_is_still_in_the_stores_files(college, tmp_path):
     college.load(**files(tmp_path, transcripts=TRANSCRIPTS + HERS))
+    vectors, pieces = thesis_in_the_vectors(college)
     college.load(**files(tmp_path, transcripts=TRANSCRIPTS), replace=True)
     assert b"Hittites" not in exported(college)
     assert traces(college.folder / "generations" / college.generations.current(), THESIS)
@@ -208,6 +213,7 @@ def test_one_who_was_removed_earlier_is_still_in_the_stores_files(college, tmp_p
         write(college.folder / name, f"Ring {ID}")
     assert college.forget(ID, absent=True).files == [college.folder / name for name in mine]
     assert traces(college.folder, *SECRETS) == mine
+    assert not any(piece in (college.folder / "vectors" / vectors).read_bytes() for piece in pieces)
 
 
 def test_a_short_id_takes_nothing_else_with_it(college, tmp_path):

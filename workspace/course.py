@@ -92,6 +92,10 @@ class Course(NamedTuple):
         return self.iri if self.is_topic else self.identity
 
     @property
+    def titled_by_transcripts(self) -> bool:
+        return self.is_topic or not self.described_by_catalogue
+
+    @property
     def described_by_catalogue(self) -> bool:
         return self.catalogued and self.basis.usable
 

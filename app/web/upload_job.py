@@ -113,6 +113,7 @@ class Upload:
             state["loaded"] = not state["dry_run"]
             if state["loaded"]:
                 shutil.rmtree(self._folder / "file")
+                state.pop("sample", None)
         self._save(state | {"working": False})
 
     def _take_table(self, workspace: Workspace, state: dict[str, Any]) -> None:

@@ -129,6 +129,7 @@ def place_courses(
 def course_bearings(
     reader: Reader, courses: list[Course], decided: dict[Iri, Iri], tuning: FitTuning = USUAL_FIT
 ) -> Bearings:
+    reader.vectors.mark_personal([course.text for course in courses if course.titled_by_transcripts])
     units = reader.vectors.of([course.text for course in courses], "Encoding courses")
     units = with_statements(reader, units, [(course.decided_as, course.text) for course in courses])
     favoured = [

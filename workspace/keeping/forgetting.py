@@ -94,7 +94,7 @@ def forget(workspace: Folder, student: Iri) -> Remains:
     servers = published_servers(root)
 
     def edit(draft: Draft) -> Changes:
-        drop_vectors(Reader(draft, root), student)
+        drop_vectors(Reader(draft, root))
         take_off_list(draft, student)
         add_to_list(draft, student)
         return erase(draft, [student])

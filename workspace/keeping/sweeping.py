@@ -9,9 +9,7 @@ from pathlib import Path
 
 from ...embeddings.vector_cache import VectorCache
 from ...loaders.report import BETWEEN_CELLS, Refusal, is_report
-from ...store.terms import Iri
 from ..reader import Reader
-from ..sources import stored_transcripts
 from .student_ids import StudentId
 
 DIGEST = "[0-9a-f]" * 24
@@ -20,17 +18,11 @@ JOURNAL_ENTRIES = "journal/*/*/*-*.*"
 WITHOUT_IDS = ("generations", "vectors", "models", "CURRENT", "published.json")
 
 
-def drop_vectors(reader: Reader, student: Iri) -> None:
-    """Those of the titles that only transcripts give. Any that another student needs is encoded again."""
-    attempts = [
-        attempt for transcript in stored_transcripts(reader.view, [student]).values() for attempt in transcript.attempts
-    ]
-    codes = {attempt.listing.course for attempt in attempts}
-    topics = {reader.topics[attempt.listing.iri] for attempt in attempts if attempt.listing.iri in reader.topics}
-    courses = reader.courses(codes | topics).values()
-    if texts := [course.text for course in courses if course.is_topic or not course.described_by_catalogue]:
-        for file in (reader.root / "vectors").glob("*.sqlite"):
-            VectorCache(file).drop(texts)
+def drop_vectors(reader: Reader) -> None:
+    """Those of every title that only a transcript gave, now or earlier. Any that is still needed is encoded again."""
+    texts = [course.text for course in reader.all_courses().values() if course.titled_by_transcripts]
+    for file in (reader.root / "vectors").glob("*.sqlite"):
+        VectorCache(file).drop_personal(texts)
 
 
 def sweep(root: Path, sought: StudentId) -> list[Path]:
