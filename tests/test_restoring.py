@@ -64,7 +64,8 @@ def test_an_export_restores_everything(lived_in, workspace, tmp_path):
 
 def test_it_takes_the_place_of_other_contents_only_with_replace(college_folder, example, tmp_path):
     original, before, file = Workspace(college_folder), example.targets(), tmp_path / "backup.gz"
-    file.write_bytes(gzip.compress(run(original, "export", "--format", "trig").stdout_bytes, 1))
+    run(original, "export", "--format", "trig", "--output", file)
+    assert gzip.decompress(file.read_bytes()) == run(original, "export", "--format", "trig").stdout_bytes
     assert "is not empty" in refusal(example, "load", "--rdf", file)
     run(example, "load", "--rdf", file, "--replace")
     assert quads(example) == quads(original)

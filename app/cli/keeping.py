@@ -1,7 +1,10 @@
 """Commands that keep a workspace and look into it."""
 
+import gzip
 import os
+from contextlib import nullcontext
 from pathlib import Path
+from typing import IO, cast
 
 import click
 
@@ -12,6 +15,8 @@ from ...workspace.answer import Answer
 from ...workspace.api import SYNTAXES, Workspace
 from .options import in_workspace, lists, query_limits
 from .spreading import on_cluster
+
+FAST_GZIP = 1
 
 
 @click.command()
@@ -124,8 +129,11 @@ def export(workspace: Workspace, output: Path, syntax: str) -> None:
     """Write the whole graph as RDF."""
     is_stream = output == Path("-") or (output.exists() and not output.is_file())
     try:
-        with click.open_file(output, "wb") if is_stream else replacing(output.resolve(), permissions=0o600) as file:
-            workspace.export(file, syntax)
+        with (
+            click.open_file(output, "wb") if is_stream else replacing(output.resolve(), permissions=0o600) as file,
+            gzip.GzipFile("", "wb", FAST_GZIP, file) if output.suffix.lower() == ".gz" else nullcontext(file) as sink,
+        ):
+            workspace.export(cast(IO[bytes], sink), syntax)
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -82,8 +82,14 @@ def load(workspace: Workspace, report_file: Path | None, **options: Any) -> None
     report = workspace.load(skip_bad_rows=report_file is not None, **options)
     _show_report(report, options["dry_run"])
     if report_file:
-        with report_file.open("w", encoding="utf-8", newline="") as output:
-            write_csv(output, Refusal._fields, report.refusals)
+        try:
+            with report_file.open("w", encoding="utf-8", newline="") as output:
+                write_csv(output, Refusal._fields, report.refusals)
+        except OSError as error:
+            raise InputError(
+                f"{report_file} could not be written: {error.strerror}. The load itself ended as shown above.\n"
+                "Run it again for the list of refused rows."
+            ) from error
         click.echo(f"Refused rows ({len(report.refusals):,}) are listed in {report_file}.")
 
 
