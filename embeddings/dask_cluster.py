@@ -42,7 +42,7 @@ class DaskCluster:
             from distributed import Client  # pyright: ignore[reportMissingImports]
         except ImportError as error:
             raise ClusterError(
-                'A scheduler needs Dask. Nothing was changed.\nIn the competrace folder, run: pip install ".[cluster]"'
+                'A scheduler needs Dask. Nothing was changed.\nInstall the extra "cluster": in a checkout, pip install ".[cluster]"'
             ) from error
         self._scheduler = scheduler
         try:

@@ -13,7 +13,7 @@ from ..errors import EncoderError
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer  # pyright: ignore[reportMissingImports]
 
-INSTALL = 'In the competrace folder, run: pip install ".[torch]"'
+INSTALL = 'Install the extra "torch": in a checkout, pip install ".[torch]"'
 INERT_FILES = (".json", ".safetensors", ".txt", ".md", ".model", ".jinja")
 # An index of weights can name a pickle under any suffix.
 WEIGHT_INDEXES = "*.index*.json"

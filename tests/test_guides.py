@@ -80,6 +80,12 @@ def test_the_data_stewards_guide(example_folder, tmp_path, monkeypatch):
     assert [row["fit"] for row in best] == [row["fit"] for row in Workspace().rank("data scientist")[:10]]
 
 
+def test_every_query_shown_runs(example_folder):
+    queries = [query for page in PAGES for query in blocks(page, "sparql")]
+    assert len(queries) > 1
+    assert all(Workspace(example_folder).query(query).columns for query in queries)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_every_command_shown_has_those_options_and_arguments(page, monkeypatch):
     for named_file in (click.Path, click.File):
