@@ -52,6 +52,10 @@ def target_demands(
     return occupation_demands(reader, target.occupation, target.language)
 
 
+def _stored_links(reader: Reader) -> list[Link]:
+    return reader.view.select("internal/all_supports")
+
+
 class Yardstick:
     """A target that is not stored brings its own `demands` and `requirements`, and those of its `skills` that the glossary lacks."""
 
@@ -125,7 +129,7 @@ class Yardstick:
     @cached_property
     def _all_links(self) -> list[Link]:
         if self._stored:
-            return [link for link in self.reader.view.select("internal/all_supports") if link.skill in self.position]
+            return [link for link in self.reader.once(_stored_links) if link.skill in self.position]
         return self.links(list(self.reader.all_courses().values()))
 
     def _with_links(self, wanted: set[Iri]) -> list[Course]:
