@@ -6,6 +6,7 @@ from ..loaders.catalogue import Entry
 from ..loaders.grades import Grade, Outcome
 from ..loaders.postings import Corrections, Posting
 from ..loaders.transcripts import Attempt, Listing, Transcript
+from ..store.side_by_side import read_in_parts
 from ..store.terms import Iri, local_name
 from ..store.view import Record, View
 
@@ -59,7 +60,7 @@ def stored_transcripts(view: View, students: Collection[Iri]) -> dict[Iri, Trans
         iri: Transcript(iri, record.iri("institution"), record.one("identifier"), record.one("programme"))
         for iri, record in view.records("transcripts", students).items()
     }
-    rows = view.select("internal/attempts", "transcripts", student=transcripts)
+    rows = read_in_parts(lambda part: view.select("internal/attempts", "transcripts", student=part), transcripts)
     shared = view.records("listings", {Iri(iri) for row in rows for iri in (row.listing, row.grade)})
     listings = {iri: _listing(record) for iri, record in shared.items() if "course" in record}
     grades = {iri: _grade(record) for iri, record in shared.items() if "outcome" in record}

@@ -11,6 +11,7 @@ from ...scoring.many import assess_all
 from ...store.block_validation import Inspection
 from ...store.blocks import Block, lines_in
 from ...store.draft import Draft
+from ...store.side_by_side import read_in_parts
 from ...store.terms import Iri
 from ...store.view import View, lines_of
 from ..reader import Reader
@@ -85,9 +86,12 @@ def derive_scores(
 
 
 def _stored_lines(view: View, students: list[Iri]) -> dict[str, list[str]]:
+    def lines(query: str, graph: str | None) -> list[str]:
+        return read_in_parts(lambda part: lines_of(view.construct(query, graph, student=part)), students)
+
     return {
-        "standing": lines_of(view.construct("internal/standing_lines", student=students)),
-        "scores": lines_of(view.construct("internal/score_lines", "scores", student=students)),
+        "standing": lines("internal/standing_lines", None),
+        "scores": lines("internal/score_lines", "scores"),
         careers.GRAPH: careers.stored_career_lines(view, students),
     }
 
