@@ -8,6 +8,7 @@ from competrace.workspace import commit, ranking, roster
 from competrace.workspace.derive import scores
 from contents import quads
 from small_college import TRANSCRIPTS, files
+from traces import traces
 
 JOB = "data analyst"
 CORRECTED = TRANSCRIPTS.replace("Database Systems,3,B", "Database Systems,3,D")
@@ -55,6 +56,16 @@ def test_only_students_whom_the_cache_lacks_are_read(college, both_ways, tmp_pat
     monkeypatch.setattr(roster, "stored_standings", noting)
     both_ways()
     assert [[iri.rpartition("/")[2] for iri in students] for students in asked] == [["S1"]]
+
+
+def test_forget_keeps_the_others_in_the_cache(college, both_ways, tmp_path, monkeypatch):
+    college.load(**files(tmp_path, transcripts=TRANSCRIPTS.replace("\nS3", "\nZQ77310")))
+    both_ways()
+    assert b"ZQ77310" in b"".join(file.read_bytes() for file in college.folder.glob("cache/roster/*"))
+    college.forget("ZQ77310")
+    assert traces(college.folder, "ZQ77310") == []
+    monkeypatch.setattr(roster, "stored_standings", lambda *_: pytest.fail("read again"))
+    assert len(both_ways()) == 3
 
 
 def test_the_cache_holds_nobody_who_is_not_stored(college, both_ways, tmp_path, monkeypatch):

@@ -8,7 +8,8 @@ import base64
 import hashlib
 import json
 import shutil
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -122,6 +123,15 @@ def refresh_cache(reader: Reader, scored: Collection[Entry] = ()) -> None:
     current = {entry.student.iri: entry for digest, entry in every.items() if digest in digests}
     earlier = {entry.student.iri: entry for digest, entry in every.items() if digest not in digests}
     _keep(reader, [*(entry for iri, entry in earlier.items() if iri in current), *current.values()])
+
+
+@contextmanager
+def cache_written_anew(reader: Reader) -> Iterator[None]:
+    """After a block that deletes it, with this state's entries alone."""
+    kept = _kept(reader)
+    yield
+    if kept:
+        _keep(reader, [kept[digest] for digest in _digests(reader) & kept.keys()])
 
 
 def drop_cache(root: Path) -> None:

@@ -14,6 +14,7 @@ from ..folder import Folder
 from ..lookup import find_student, possible_students
 from ..published import published_servers
 from ..reader import Reader
+from ..roster import cache_written_anew
 from .erasing import Belongings, erase, is_mentioned, still_naming
 from .forgotten import add_to_list, forgotten_among, take_off_list
 from .student_ids import StudentId, identifier_of
@@ -105,7 +106,8 @@ def forget(workspace: Folder, student: Iri) -> Remains:
     try:
         held = _outwait_readers(own)
         sought = StudentId(own.reader().view, student)
-        files = sweep(root, sought)
+        with cache_written_anew(own.reader()):
+            files = sweep(root, sought)
     except (OSError, WorkspaceError) as error:
         raise WorkspaceError(
             f"They are out of the graph, but not yet out of every file: {str(error).partition('. ')[0]}.\nForget them again."
