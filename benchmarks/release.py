@@ -79,7 +79,7 @@ def main(ways: list[str]) -> int:
     for way in ways:
         with tempfile.TemporaryDirectory() as scratch:
             folder = Path(scratch).resolve()
-            wanted = build_wheel(folder, report) if way == "wheel" else f"competrace @ git+{ROOT.as_uri()}@{commit}"
+            wanted = build_wheel(folder, report) if way == "wheel" else f"git+{ROOT.as_uri()}@{commit}"
             check(way, wanted, folder, report)
     return report.missed
 
