@@ -50,7 +50,7 @@ class VectorCache:
         self._file = file
 
     def read(self, texts: Iterable[str]) -> dict[str, bytes]:
-        with self._surviving_faults(), self._opened() as cache:
+        with self._surviving_faults(), self._opened("BEGIN") as cache:
             return _intact(cache, texts)
         return {}
 
@@ -77,13 +77,14 @@ class VectorCache:
             self._file.unlink(missing_ok=True)
 
     @contextmanager
-    def _opened(self) -> Iterator[sqlite3.Connection]:
+    def _opened(self, begin: str = "BEGIN IMMEDIATE") -> Iterator[sqlite3.Connection]:
+        """A writer takes its lock at once: SQLite does not wait for one who has read first."""
         self._file.parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(self._file, timeout=WAIT_SECONDS)) as cache, cache:
             cache.text_factory = bytes
             cache.execute("PRAGMA secure_delete = ON")
             cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB NOT NULL)")
-            cache.execute("BEGIN")
+            cache.execute(begin)
             yield cache
 
     @contextmanager

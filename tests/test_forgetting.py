@@ -216,6 +216,20 @@ def test_one_who_was_removed_earlier_is_still_in_the_stores_files(college, tmp_p
     assert not any(piece in (college.folder / "vectors" / vectors).read_bytes() for piece in pieces)
 
 
+def test_a_title_that_was_encoded_again_after_another_forget_goes_too(college, tmp_path):
+    college.load(
+        **files(tmp_path, transcripts=TRANSCRIPTS + HERS + "X123,,2023 Fall,CS 101,Programming in Python,3,A\n")
+    )
+    college.forget("X123")
+    reader = college.reader()
+    reader.vectors.of([course.text for course in reader.all_courses().values() if THESIS in course.text])
+    del reader
+    vectors, pieces = thesis_in_the_vectors(college)
+    college.load(**files(tmp_path, transcripts=TRANSCRIPTS), replace=True)
+    college.forget(ID, absent=True)
+    assert not any(piece in (college.folder / "vectors" / vectors).read_bytes() for piece in pieces)
+
+
 def test_a_short_id_takes_nothing_else_with_it(college, tmp_path):
     rows = "institution,student_id,course_code,grade\ndefault,3,3,A\ndefault,S1,3,B\nOther,3,CS 101,A\n"
     file, report = write(tmp_path / "week 3.csv", f"{rows}default,3\ndefault,S1,3,3\n"), college.folder / "refused.csv"

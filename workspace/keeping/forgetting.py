@@ -18,7 +18,7 @@ from ..roster import cache_written_anew
 from .erasing import Belongings, erase, is_mentioned, still_naming
 from .forgotten import add_to_list, forgotten_among, take_off_list
 from .student_ids import StudentId, identifier_of
-from .sweeping import drop_vectors, sweep
+from .sweeping import drop_vectors, mark_remaining_vectors, sweep
 
 READER_WAIT_SECONDS = 40
 POLL_SECONDS = 0.2
@@ -104,6 +104,7 @@ def forget(workspace: Folder, student: Iri) -> Remains:
     own.generations.rebuilds, own.generations.kept = True, 1
     own.commit(lambda: "forget: one student", edit=edit)
     try:
+        mark_remaining_vectors(own.reader())
         held = _outwait_readers(own)
         sought = StudentId(own.reader().view, student)
         with cache_written_anew(own.reader()):

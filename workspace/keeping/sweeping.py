@@ -20,9 +20,17 @@ WITHOUT_IDS = ("generations", "vectors", "models", "CURRENT", "published.json")
 
 def drop_vectors(reader: Reader) -> None:
     """Those of every title that only a transcript gave, now or earlier. Any that is still needed is encoded again."""
-    texts = [course.text for course in reader.all_courses().values() if course.titled_by_transcripts]
     for file in (reader.root / "vectors").glob("*.sqlite"):
-        VectorCache(file).drop_personal(texts)
+        VectorCache(file).drop_personal(_personal_titles(reader))
+
+
+def mark_remaining_vectors(reader: Reader) -> None:
+    """For the next `forget`: the marks went with the vectors."""
+    reader.vectors.mark_personal(_personal_titles(reader))
+
+
+def _personal_titles(reader: Reader) -> list[str]:
+    return [course.text for course in reader.all_courses().values() if course.titled_by_transcripts]
 
 
 def sweep(root: Path, sought: StudentId) -> list[Path]:
