@@ -27,7 +27,8 @@ KEPT_GENERATIONS = 10
 WRITER_WAIT_SECONDS = 60
 MEND = (
     f'Nothing was changed.\nWrite in it {{"format": {FORMAT}, "generations": ["g-..."]}}, with the name of a folder in '
-    "generations/, and see with `competrace history` whether that is the state you want."
+    "generations/, and see with `competrace history` whether that is the state you want. Copy generations/ aside first: "
+    "the next change deletes the states that are not named. If no load ever ended here, just delete generations/."
 )
 
 
@@ -79,7 +80,7 @@ class Generations:
                 lock = (self._folder / name / "readers").open("rb")
             except FileNotFoundError:
                 if self.current() == name:
-                    raise WorkspaceError(f"{self._folder / name} is missing. Restore it from a backup.") from None
+                    raise self._missing(name) from None
                 continue
             portalocker.lock(lock, portalocker.LockFlags.SHARED)
             if self.current() == name:
@@ -112,6 +113,8 @@ class Generations:
         """A clone of the current generation, published on a clean exit if it changed. Call while `writing`."""
         if not (lineage := self.lineage()):
             self._publish([])  # or a draft that a kill left would look like a state whose CURRENT was lost
+        elif not (self._folder / lineage[-1]).is_dir():
+            raise self._missing(lineage[-1])
         folder = self._folder / f"g-{uuid.uuid4().hex[:12]}"
         (folder / "store").mkdir(parents=True)
         (folder / "readers").touch()
@@ -145,6 +148,11 @@ class Generations:
         with self.writing():
             self._prune()
             return self._unreachable()
+
+    def _missing(self, name: str) -> WorkspaceError:
+        return WorkspaceError(
+            f"{self._folder / name} is missing. Put it back, or restore an export into a new workspace."
+        )
 
     def _unreachable(self) -> list[Path]:
         """None while the current one is missing: the list may be an old copy, and the others all that is left."""
