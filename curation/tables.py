@@ -32,7 +32,7 @@ def read_small_table(path: Path, kind: str, headers: Mapping[str, Sequence[str]]
             columns = {field: column_of(keys, (field, *others)) for field, others in headers.items()}
             layout = {field: at for field, at in columns.items() if at is not None}
             if layout.keys() >= set(required):
-                body = list(islice(rows_under(sheet, number, cells), MOST_ROWS + 1))
+                body = list(islice(rows_under(sheet, number, cells, layout.values()), MOST_ROWS + 1))
                 report = FileReport(
                     source.name, kind, source.sha256, {field: cells[at] for field, at in layout.items()}
                 )

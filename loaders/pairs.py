@@ -41,7 +41,7 @@ def read_pairs(source: SourceFile, texts: Sequence[str], labels: Sequence[str]) 
 
 
 def _pairs(sheet: Sheet, start: int, header: list[str], text: int, label: int) -> Iterator[Pair]:
-    for number, cells in rows_under(sheet, start, header):
+    for number, cells in rows_under(sheet, start, header, (text, label)):
         place = f"{sheet.name}, row {number}"
         if len(cells) <= max(text, label) or any(cells[len(header) :]):
             raise InputError(

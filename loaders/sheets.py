@@ -9,7 +9,7 @@ import os
 import re
 import unicodedata
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
@@ -126,11 +126,11 @@ class JsonRecords:
 Sheet = DelimitedText | JsonRecords
 
 
-def rows_under(sheet: Sheet, header_row: int, header: list[str]) -> Rows:
+def rows_under(sheet: Sheet, header_row: int, header: list[str], used: Collection[int]) -> Rows:
     """For a table that is taken whole or not at all: less empty rows, and the header where it is repeated."""
     for number, cells in sheet.rows():
         if number > header_row and any(cells) and cells != header:
-            if max(map(len, cells)) > MAX_CELL_CHARACTERS:
+            if any(len(cells[at]) > MAX_CELL_CHARACTERS for at in used if at < len(cells)):
                 raise InputError(
                     f"{sheet.name}, row {number}, has a cell of more than {MAX_CELL_CHARACTERS:,} characters.\nShorten it."
                 )

@@ -31,7 +31,7 @@ def read_matches(path: Path) -> list[tuple[str, str]]:
     source = SourceFile(path)
     for sheet, start, header, *columns in pair_headers(source, TITLE_HEADERS, ANSWER_HEADERS):
         pairs = []
-        for number, cells in rows_under(sheet, start, header):
+        for number, cells in rows_under(sheet, start, header, columns):
             if len(cells) <= max(columns) or not all(cells[column] for column in columns):
                 raise InputError(
                     f"{sheet.name}, row {number} lacks a title or an occupation.\nFill it in or delete it."

@@ -141,6 +141,11 @@ def test_the_files_of_other_commands_have_the_same_limits(tmp_path, read, name, 
         read(tmp_path / name)
 
 
+def test_a_long_cell_that_is_not_read_does_no_harm(tmp_path):
+    (tmp_path / "a.csv").write_bytes(b"title,code,page\nnurse,1," + b"x" * 100_001)
+    assert read_matches(tmp_path / "a.csv") == [("nurse", "1")]
+
+
 def test_a_link_out_of_a_folder_of_judgements_is_not_followed(tmp_path):
     (tmp_path / "secret.txt").write_text("SECRET")
     (tmp_path / "gold").mkdir()
