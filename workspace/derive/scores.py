@@ -85,13 +85,18 @@ def derive_scores(
     return scored
 
 
-def _stored_lines(view: View, students: list[Iri]) -> dict[str, list[str]]:
-    def lines(query: str, graph: str | None) -> list[str]:
-        return read_in_parts(lambda part: lines_of(view.construct(query, graph, student=part)), students)
+def stored_score_lines(view: View, students: list[Iri]) -> list[str]:
+    return read_in_parts(
+        lambda part: lines_of(view.construct("internal/score_lines", "scores", student=part)), students
+    )
 
+
+def _stored_lines(view: View, students: list[Iri]) -> dict[str, list[str]]:
     return {
-        "standing": lines("internal/standing_lines", None),
-        "scores": lines("internal/score_lines", "scores"),
+        "standing": read_in_parts(
+            lambda part: lines_of(view.construct("internal/standing_lines", student=part)), students
+        ),
+        "scores": stored_score_lines(view, students),
         careers.GRAPH: careers.stored_career_lines(view, students),
     }
 

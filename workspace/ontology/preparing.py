@@ -7,7 +7,7 @@ from itertools import islice
 from ...store.foresight import Foresight
 from ...store.terms import Iri
 from ..demands import demands_of
-from ..derive.scores import STUDENTS_PER_BATCH
+from ..derive.scores import STUDENTS_PER_BATCH, stored_score_lines
 from ..folder import Folder
 from ..linking import find_links
 from ..reader import Reader
@@ -23,7 +23,7 @@ def prepare(workspace: Folder) -> Iterator[object]:
         :STUDENTS_PER_BATCH
     ]
     yield stored_transcripts(view, students)
-    yield view.construct("internal/score_lines", "scores", student=students)
+    yield stored_score_lines(view, students)
     yield view.records("postings")
     for graph in ("courses", "market", "relevance", "supports", "glossary"):
         yield view.lines(graph)
